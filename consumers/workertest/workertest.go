@@ -28,6 +28,9 @@ func Scorer(t testing.TB) *scorer.Scorer {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = built.Close() })
+	if _, err := built.Device(); err != nil { // A worker would wait for inference to recover.
+		t.Fatal(err)
+	}
 	return built
 }
 

@@ -117,7 +117,7 @@ func (b *bench) coldStart() error {
 // printFloor prints how long a new process takes to load ONNX Runtime and the
 // Arabic graph.
 func printFloor() error {
-	engine := graph.NewEngine(graph.Options{Device: onnx.CPU, Runtime: runtimePath()})
+	engine := graph.NewEngine(graph.Options{Device: onnx.CPU})
 	library, err := bundle.NewLibrary("", engine)
 	if err != nil {
 		return err

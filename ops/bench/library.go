@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -19,7 +18,7 @@ import (
 )
 
 func (b *bench) withScorer(device onnx.Device, modelDir string, use func(*scorer.Scorer) error) error {
-	s, err := scorer.New(scorer.Options{Device: device, ModelDir: modelDir, Runtime: runtimePath()})
+	s, err := scorer.New(scorer.Options{Device: device, ModelDir: modelDir})
 	if err != nil {
 		return err
 	}
@@ -76,7 +75,7 @@ func (b *bench) bare(modelDir, model string) (rate, error) {
 	if err != nil {
 		return rate{}, err
 	}
-	engine := graph.NewEngine(graph.Options{Device: b.Device, Runtime: runtimePath()})
+	engine := graph.NewEngine(graph.Options{Device: b.Device})
 	defer engine.Close()
 	library, err := bundle.NewLibrary(modelDir, engine)
 	if err != nil {
@@ -137,5 +136,3 @@ func (b *bench) readyBatches(modelDir, model string) ([]readyBatch, error) {
 	rand.New(rand.NewPCG(5, 6)).Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
 	return batches, nil
 }
-
-func runtimePath() string { return os.Getenv("READLEVEL_ONNXRUNTIME") }

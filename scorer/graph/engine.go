@@ -26,7 +26,8 @@ const (
 type Options struct {
 	Device onnx.Device
 	// Runtime is the path of ONNX Runtime's shared library. When empty, it is
-	// looked for beside the binary, in the user's cache and on the system path.
+	// taken from READLEVEL_ONNXRUNTIME, or else looked for beside the binary, in
+	// the user's cache and on the system path.
 	Runtime string
 	// BatchTokens bounds a batch's padded tokens. When 0, it suits the device.
 	BatchTokens int

@@ -29,7 +29,7 @@ func start(library string, wantGPU bool) error {
 	if ort.IsInitialized() {
 		return nil
 	}
-	if library == "" {
+	if library = cmp.Or(library, os.Getenv("READLEVEL_ONNXRUNTIME")); library == "" {
 		library = findLibrary(wantGPU)
 	}
 	limitArenas()
