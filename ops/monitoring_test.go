@@ -17,7 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/readlevel/readlevel/consumers/client"
-	"github.com/readlevel/readlevel/ops/rig"
+	"github.com/readlevel/readlevel/ops/internal/rig"
 	"github.com/readlevel/readlevel/schema"
 )
 

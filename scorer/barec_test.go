@@ -17,7 +17,7 @@ import (
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/scorer/bundle/bundletest"
-	"github.com/readlevel/readlevel/scorer/eval"
+	"github.com/readlevel/readlevel/worker/internal/eval"
 )
 
 // firstStories are in everyday words, two or three to a sentence.

@@ -16,7 +16,7 @@ import (
 	"github.com/readlevel/readlevel/consumers/client"
 	"github.com/readlevel/readlevel/ops/telemetry"
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/editor"
+	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
 // stepTimeout bounds each step of stopping that follows the drain.

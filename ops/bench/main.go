@@ -15,7 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/readlevel/readlevel/ops/rig"
+	"github.com/readlevel/readlevel/ops/internal/rig"
 	"github.com/readlevel/readlevel/scorer/onnx"
 )
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/readlevel/readlevel/ops/rig"
+	"github.com/readlevel/readlevel/ops/internal/rig"
 )
 
 // The switches of the worker that build makes. A released worker has none.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readlevel/readlevel/ops/rig"
+	"github.com/readlevel/readlevel/ops/internal/rig"
 )
 
 // plan describes a run.

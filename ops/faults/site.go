@@ -14,7 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/ops/rig"
+	"github.com/readlevel/readlevel/ops/internal/rig"
 )
 
 // The names of docs/delivery.md, spelled out so that a change to them is noticed.

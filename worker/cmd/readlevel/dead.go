@@ -9,7 +9,7 @@ import (
 
 	"github.com/readlevel/readlevel/consumers/dead"
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/report"
+	"github.com/readlevel/readlevel/worker/internal/report"
 )
 
 type deadCommand struct {

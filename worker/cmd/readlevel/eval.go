@@ -9,8 +9,8 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/eval"
-	"github.com/readlevel/readlevel/worker/files"
+	"github.com/readlevel/readlevel/worker/internal/eval"
+	"github.com/readlevel/readlevel/worker/internal/files"
 )
 
 type evalCommand struct {

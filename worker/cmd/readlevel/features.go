@@ -10,7 +10,7 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/worker/files"
+	"github.com/readlevel/readlevel/worker/internal/files"
 )
 
 type featuresCommand struct {

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/files"
+	"github.com/readlevel/readlevel/worker/internal/files"
 )
 
 // inputFlags are the arguments of every command that reads documents. The options

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/files"
+	"github.com/readlevel/readlevel/worker/internal/files"
 )
 
 // So many documents, and bytes of their text, are worked on at once: enough to

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/readlevel/readlevel/worker/files"
+	"github.com/readlevel/readlevel/worker/internal/files"
 )
 
 // progressDelay is how long work may take before a bar is worth showing.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/files"
-	"github.com/readlevel/readlevel/worker/report"
+	"github.com/readlevel/readlevel/worker/internal/files"
+	"github.com/readlevel/readlevel/worker/internal/report"
 )
 
 // resultFlags are the arguments of every command that prints results.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/eval"
 	"github.com/readlevel/readlevel/worker"
+	"github.com/readlevel/readlevel/worker/internal/eval"
 )
 
 const samples = "../../../docs/samples/"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/readlevel/readlevel/consumers/client"
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/files"
-	"github.com/readlevel/readlevel/worker/report"
+	"github.com/readlevel/readlevel/worker/internal/files"
+	"github.com/readlevel/readlevel/worker/internal/report"
 )
 
 type submitCommand struct {

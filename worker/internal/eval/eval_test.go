@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/readlevel/readlevel/scorer/bundle/bundletest"
-	"github.com/readlevel/readlevel/scorer/eval"
+	"github.com/readlevel/readlevel/worker/internal/eval"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/editor"
+	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
 var picture = flag.String("picture", "", "write a picture of the page to this file")

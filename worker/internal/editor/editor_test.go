@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/editor"
+	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
 func check(t *testing.T, err error) {

@@ -9,7 +9,7 @@ import (
 	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/scorer/onnx"
-	"github.com/readlevel/readlevel/worker/editor"
+	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
 // lane starts a NATS server and a worker with the built-in bundles, and returns
