@@ -20,17 +20,17 @@ const (
 	maxRetryDelay  = 30 * time.Second
 )
 
-// attempt scores a document: beside others at first, and alone once it has kept
+// score scores a document: beside others at first, and alone once it has kept
 // failing. Only a failure alone can be its last.
 //
 // The server's count of deliveries is no count of failures, since outages and
 // restarts raise it for every document in flight. So each attempt but the first is
 // recorded as failed beforehand, which stands even if the process dies, and the
 // record is taken back if the document turns out not to be to blame.
-func (l *documentLane) attempt(ctx context.Context, d *delivery, doc *schema.Document) (*schema.Result, error) {
+func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Document) (*schema.Result, error) {
 	if d.count == 1 {
-		defer l.enter(false)()
-		return l.score(ctx, d, doc)
+		defer l.lockScorer(false)()
+		return l.runScorer(ctx, d, doc)
 	}
 	failures, err := l.failures(ctx, d)
 	if err != nil {
@@ -39,13 +39,13 @@ func (l *documentLane) attempt(ctx context.Context, d *delivery, doc *schema.Doc
 	if failures >= l.config.Attempts {
 		return nil, l.exhausted(errors.New("the worker stopped while it scored this document alone"))
 	}
-	defer l.enter(failures >= sharedAttempts)()
-	if err := l.persist(ctx, func() error { return l.recordFailures(ctx, d, failures+1) }); err != nil {
+	defer l.lockScorer(failures >= sharedAttempts)()
+	if err := l.retryPaused(ctx, func() error { return l.recordFailures(ctx, d, failures+1) }); err != nil {
 		return nil, err
 	}
-	result, err := l.score(ctx, d, doc)
+	result, err := l.runScorer(ctx, d, doc)
 	switch {
-	case err == nil, isFinal(err), ctx.Err() != nil, !l.conn.IsConnected():
+	case err == nil, isPermanent(err), ctx.Err() != nil, !l.conn.IsConnected():
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleTimeout)
 		defer cancel()
 		_ = l.recordFailures(ctx, d, failures) // At worst it has one attempt fewer.
@@ -55,14 +55,14 @@ func (l *documentLane) attempt(ctx context.Context, d *delivery, doc *schema.Doc
 	return result, err
 }
 
-// enter waits for a document's turn in the scorer.
-func (l *documentLane) enter(alone bool) (leave func()) {
+// lockScorer waits for a document's turn in the scorer.
+func (l *documentLane) lockScorer(alone bool) (leave func()) {
 	if alone {
-		l.company.Lock()
-		return l.company.Unlock
+		l.isolation.Lock()
+		return l.isolation.Unlock
 	}
-	l.company.RLock()
-	return l.company.RUnlock
+	l.isolation.RLock()
+	return l.isolation.RUnlock
 }
 
 func (l *documentLane) exhausted(last error) error {
@@ -73,7 +73,7 @@ func (l *documentLane) exhausted(last error) error {
 // failures returns how often a document that has come back has failed, in any
 // worker. Its first attempt, of which there is no record, is taken to have failed.
 func (l *documentLane) failures(ctx context.Context, d *delivery) (failures int, err error) {
-	err = l.persist(ctx, func() error {
+	err = l.retryPaused(ctx, func() error {
 		entry, err := l.streams.bound.Load().attempts.Get(ctx, d.key)
 		if err == nil {
 			failures, _ = strconv.Atoi(string(entry.Value())) // What is no number counts as no record.
@@ -90,24 +90,24 @@ func (l *documentLane) recordFailures(ctx context.Context, d *delivery, failures
 	return err
 }
 
-// score runs the scorer on a document whose text may lie in an entry. If it fails
+// runScorer runs the scorer on a document whose text may lie in an entry. If it fails
 // because inference is down, ctx has ended by the time it returns.
-func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Document) (_ *schema.Result, err error) {
+func (l *documentLane) runScorer(ctx context.Context, d *delivery, doc *schema.Document) (_ *schema.Result, err error) {
 	if d.entry != nil {
 		if doc, err = d.entry.Document(ctx, doc); err != nil {
 			return nil, err
 		}
 	}
-	result, err := recovering(func() (*schema.Result, error) { return l.scorer.Score(ctx, doc) })
-	if err != nil && !isFinal(err) && ctx.Err() == nil {
+	result, err := catchPanic(func() (*schema.Result, error) { return l.scorer.Score(ctx, doc) })
+	if err != nil && !isPermanent(err) && ctx.Err() == nil {
 		l.checkInference(ctx)
 	}
 	return result, err
 }
 
-// recovering turns a panic into an error, so that it costs one document an
+// catchPanic turns a panic into an error, so that it costs one document an
 // attempt and the others nothing.
-func recovering(score func() (*schema.Result, error)) (result *schema.Result, err error) {
+func catchPanic(score func() (*schema.Result, error)) (result *schema.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the scorer panicked: %v", cause)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/consumers/natstest"
-	"github.com/readlevel/readlevel/consumers/workertest"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -22,7 +21,7 @@ func (instant) Score(_ context.Context, doc *schema.Document) (*schema.Result, e
 func BenchmarkDelivery(b *testing.B) {
 	server := natstest.Start(b)
 	js := server.JetStream()
-	service := workertest.Open(b, server.Connect(), consumers.Telemetry{}, func(c *consumers.Config) { c.TenantBacklog = int64(b.N) })
+	service := natstest.OpenService(b, server.Connect(), consumers.Telemetry{}, func(c *consumers.Config) { c.TenantBacklog = int64(b.N) })
 	for i := range b.N {
 		if must(js.PublishAsync("readlevel.documents.acme", []byte(document("bench")))); i%1000 == 0 || i == b.N-1 {
 			<-js.PublishAsyncComplete()
@@ -31,7 +30,7 @@ func BenchmarkDelivery(b *testing.B) {
 	queue := must(js.Stream(b.Context(), "READLEVEL_DOCUMENTS"))
 	b.ReportAllocs()
 	b.ResetTimer()
-	workertest.Run(b, service, instant{})
+	natstest.RunService(b, service, instant{})
 	natstest.Eventually(b, "all are answered", func() bool { return must(queue.Info(b.Context())).State.Msgs == 0 })
 	b.StopTimer()
 }

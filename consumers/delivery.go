@@ -27,7 +27,14 @@ type delivery struct {
 	size     int
 	received time.Time
 	// entry holds the text of a document that has "object".
-	entry *objects.Entry
+	entry   *objects.Entry
+	release func()
+}
+
+func (d *delivery) releaseMemory() {
+	if d.release != nil {
+		d.release()
+	}
 }
 
 func newDelivery(msg *nats.Msg) (*delivery, error) {

@@ -14,19 +14,19 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/readlevel/readlevel/consumers"
-	"github.com/readlevel/readlevel/consumers/workertest"
+	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/schema"
 )
 
 func TestTheResultIsTheScorersAndGoesToTheTenantThatAsked(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
+	f := newFixture(t)
+	f.start(faultyScorer{})
 	body := fmt.Sprintf(`{"id": "قصة 17", "revision": 3, "metadata": {"shelf":9}, "text": %q, "target": 2}`, story)
-	seq := r.send("acme", body)
+	seq := f.send("acme", body)
 
-	msg := r.stored(schema.Results)[0]
+	msg := f.stored(schema.Results)[0]
 	got := must(schema.DecodeResult(msg.Data))
-	want := must(workertest.Scorer(t).Score(t.Context(), must(schema.DecodeDocument([]byte(body)))))
+	want := must(natstest.Scorer(t).Score(t.Context(), must(schema.DecodeDocument([]byte(body)))))
 	want.Seq, want.Timings = seq, got.Timings
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -45,16 +45,16 @@ func TestTheResultIsTheScorersAndGoesToTheTenantThatAsked(t *testing.T) {
 }
 
 func TestWorkersShareTheDocumentsAndAnswerEachOnce(t *testing.T) {
-	r := newRig(t, func(c *consumers.Config) { c.InFlight = 16 })
-	first, second := newGate(), newGate()
-	r.start(faults{before: first.hold})
-	r.start(faults{before: second.hold})
-	r.sendMany(200)
+	f := newFixture(t, func(c *consumers.Config) { c.InFlight = 16 })
+	first, second := newBlocker(), newBlocker()
+	f.start(faultyScorer{before: first.block})
+	f.start(faultyScorer{before: second.block})
+	f.sendMany(200)
 	<-first.entered
 	<-second.entered
-	first.open()
-	second.open()
-	r.wantLevels(200)
+	first.release()
+	second.release()
+	f.wantLevels(200)
 	if scored := 2 + len(first.entered) + len(second.entered); scored != 200 {
 		t.Errorf("200 documents were scored %d times", scored)
 	}
@@ -63,95 +63,95 @@ func TestWorkersShareTheDocumentsAndAnswerEachOnce(t *testing.T) {
 func TestNothingIsAcknowledgedBeforeItsAnswerIsStored(t *testing.T) {
 	for channel, body := range map[schema.Channel]string{schema.Results: document("good"), schema.Dead: "broken"} {
 		t.Run(string(channel), func(t *testing.T) {
-			r := newRig(t, func(c *consumers.Config) { c.DrainTimeout = 0 })
-			free := r.fill(channel)
-			w := r.start(faults{})
-			r.send("acme", body)
-			r.await("the worker pauses", func() bool { return w.Ready() != nil })
+			f := newFixture(t, func(c *consumers.Config) { c.DrainTimeout = 0 })
+			free := f.fill(channel)
+			w := f.start(faultyScorer{})
+			f.send("acme", body)
+			f.await("the worker pauses", func() bool { return w.Ready() != nil })
 			if err := w.stop(); err != nil {
 				t.Fatal(err)
 			}
-			if r.count(schema.Documents) != 1 || r.count(schema.Results) != 0 {
+			if f.count(schema.Documents) != 1 || f.count(schema.Results) != 0 {
 				t.Fatal("the document left the queue with no answer, or was answered without its dead letter")
 			}
 			free()
-			r.start(faults{})
-			r.results(1)
+			f.start(faultyScorer{})
+			f.results(1)
 		})
 	}
 }
 
 func TestADocumentSentAgainIsAnsweredAgain(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
-	r.send("acme", document("same"))
-	r.send("acme", document("same"))
-	r.wantLevels(2)
+	f := newFixture(t)
+	f.start(faultyScorer{})
+	f.send("acme", document("same"))
+	f.send("acme", document("same"))
+	f.wantLevels(2)
 }
 
 func TestASequenceThatRestartsIsNotTakenForADuplicate(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
-	first := r.send("acme", document("before"))
-	r.results(1)
-	if err := r.js.DeleteStream(t.Context(), prefix.Stream(schema.Documents)); err != nil {
+	f := newFixture(t)
+	f.start(faultyScorer{})
+	first := f.send("acme", document("before"))
+	f.results(1)
+	if err := f.js.DeleteStream(t.Context(), prefix.Stream(schema.Documents)); err != nil {
 		t.Fatal(err)
 	}
-	r.await("the stream is back", func() bool {
-		_, err := r.js.Stream(t.Context(), prefix.Stream(schema.Documents))
+	f.await("the stream is back", func() bool {
+		_, err := f.js.Stream(t.Context(), prefix.Stream(schema.Documents))
 		return err == nil
 	})
-	if second := r.send("acme", document("after")); second != first {
+	if second := f.send("acme", document("after")); second != first {
 		t.Fatalf("the sequence did not restart: %d and %d", first, second)
 	}
-	if results := r.stored(schema.Results); len(results) != 2 {
+	if results := f.stored(schema.Results); len(results) != 2 {
 		t.Errorf("%d results, want 2", len(results))
 	}
 }
 
 func TestAMessageDeliveredTwiceIsAnsweredOnce(t *testing.T) {
-	r := newRig(t, func(c *consumers.Config) { c.InFlight = 2 })
-	g := newGate()
-	first := r.start(faults{before: g.hold})
-	r.send("acme", document("good"))
-	r.send("acme", `{"id": "bad", "language": "fr", "text": "Bonjour."}`)
-	r.await("both are in the scorer", func() bool { return len(g.entered) == 2 })
-	r.forgetDeliveries()
-	second := r.start(faults{before: g.hold})
-	r.await("another worker has both too", func() bool { return len(g.entered) == 4 })
-	g.open()
+	f := newFixture(t, func(c *consumers.Config) { c.InFlight = 2 })
+	b := newBlocker()
+	first := f.start(faultyScorer{before: b.block})
+	f.send("acme", document("good"))
+	f.send("acme", `{"id": "bad", "language": "fr", "text": "Bonjour."}`)
+	f.await("both are in the scorer", func() bool { return len(b.entered) == 2 })
+	f.forgetDeliveries()
+	second := f.start(faultyScorer{before: b.block})
+	f.await("another worker has both too", func() bool { return len(b.entered) == 4 })
+	b.release()
 	if err := errors.Join(first.stop(), second.stop()); err != nil {
 		t.Fatal(err)
 	}
-	r.results(2)
-	if dead := r.count(schema.Dead); dead != 1 {
+	f.results(2)
+	if dead := f.count(schema.Dead); dead != 1 {
 		t.Errorf("%d dead letters, want 1", dead)
 	}
 }
 
 func TestAWorkerDoesNotScoreAgainWhatItHolds(t *testing.T) {
-	r := newRig(t)
-	g := newGate("slow")
-	r.start(faults{before: g.hold})
-	r.send("acme", document("slow"))
-	<-g.entered
-	r.forgetDeliveries()
-	r.send("acme", document("behind it"))
-	r.await("the one behind it is answered", func() bool { return r.count(schema.Results) == 1 })
-	g.open()
-	if r.wantLevels(2); len(g.entered) > 0 {
+	f := newFixture(t)
+	b := newBlocker("slow")
+	f.start(faultyScorer{before: b.block})
+	f.send("acme", document("slow"))
+	<-b.entered
+	f.forgetDeliveries()
+	f.send("acme", document("behind it"))
+	f.await("the one behind it is answered", func() bool { return f.count(schema.Results) == 1 })
+	b.release()
+	if f.wantLevels(2); len(b.entered) > 0 {
 		t.Error("it was scored again")
 	}
 }
 
 // forgetDeliveries has every unanswered document delivered anew.
-func (r *rig) forgetDeliveries() {
-	must(0, r.js.DeleteConsumer(r.Context(), prefix.Stream(schema.Documents), prefix.Consumer()))
+func (f *fixture) forgetDeliveries() {
+	must(0, f.js.DeleteConsumer(f.Context(), prefix.Stream(schema.Documents), prefix.Consumer()))
 }
 
 func TestEveryBadMessageGetsAnErrorAndADeadLetter(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
+	f := newFixture(t)
+	f.start(faultyScorer{})
 	cases := map[string]schema.Code{
 		``:                                                  schema.InvalidJSON,
 		`{"id": "a", "text": `:                              schema.InvalidJSON,
@@ -165,18 +165,18 @@ func TestEveryBadMessageGetsAnErrorAndADeadLetter(t *testing.T) {
 	}
 	bodies := map[string]string{}
 	for body := range cases {
-		bodies[fmt.Sprint(r.send("acme", body, "Shelf", "9", "Nats-Expected-Stream", "READLEVEL_DOCUMENTS"))] = body
+		bodies[fmt.Sprint(f.send("acme", body, "Shelf", "9", "Nats-Expected-Stream", "READLEVEL_DOCUMENTS"))] = body
 	}
-	good := r.send("acme", document("good"))
+	good := f.send("acme", document("good"))
 
-	for seq, result := range r.results(len(cases) + 1) {
+	for seq, result := range f.results(len(cases) + 1) {
 		if seq == good {
-			r.wantCode(result, "")
+			f.wantCode(result, "")
 		} else {
-			r.wantCode(result, cases[bodies[fmt.Sprint(seq)]])
+			f.wantCode(result, cases[bodies[fmt.Sprint(seq)]])
 		}
 	}
-	letters := r.stored(schema.Dead)
+	letters := f.stored(schema.Dead)
 	if len(letters) != len(cases) {
 		t.Fatalf("%d dead letters, want %d", len(letters), len(cases))
 	}
@@ -190,17 +190,17 @@ func TestEveryBadMessageGetsAnErrorAndADeadLetter(t *testing.T) {
 }
 
 func TestAnOddEnvelopeIsAnsweredLikeAnyOther(t *testing.T) {
-	r := newRig(t)
-	r.send("acme", "", "Status", "404") // It looks like the server's own "no messages".
-	r.send("acme", "broken", "Padding", strings.Repeat("x", 65_500))
-	r.send("nhà-xuất-bản", "broken"+strings.Repeat(" ", 1<<20-6))
-	if err := r.js.Conn().Publish(prefix.Subject(schema.Documents, strings.Repeat("t", 4050)), []byte("broken")); err != nil {
+	f := newFixture(t)
+	f.send("acme", "", "Status", "404") // It looks like the server's own "no messages".
+	f.send("acme", "broken", "Padding", strings.Repeat("x", 65_500))
+	f.send("nhà-xuất-bản", "broken"+strings.Repeat(" ", 1<<20-6))
+	if err := f.js.Conn().Publish(prefix.Subject(schema.Documents, strings.Repeat("t", 4050)), []byte("broken")); err != nil {
 		t.Fatal(err)
 	}
-	good := r.send("acme", document("good"))
-	r.start(faults{})
-	r.wantCode(r.results(5)[good], "")
-	if dead := r.count(schema.Dead); dead != 4 {
+	good := f.send("acme", document("good"))
+	f.start(faultyScorer{})
+	f.wantCode(f.results(5)[good], "")
+	if dead := f.count(schema.Dead); dead != 4 {
 		t.Errorf("%d dead letters, want 4", dead)
 	}
 }
@@ -215,89 +215,89 @@ func TestAWorkerPullsOnlyWhatItHasRoomFor(t *testing.T) {
 		"bytes": {func(c *consumers.Config) { c.InFlightBytes = 3 << 20 }, 900 << 10, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, test.configure)
+			f := newFixture(t, test.configure)
 			for range 8 {
-				r.send("acme", document("padded")+strings.Repeat(" ", test.padding))
+				f.send("acme", document("padded")+strings.Repeat(" ", test.padding))
 			}
-			g := newGate()
-			r.start(faults{before: g.hold})
-			r.await("the worker is full", func() bool { return len(g.entered) >= test.most })
-			r.await("it stops asking", func() bool { return r.consumer().CachedInfo().NumWaiting == 0 })
-			if taken := r.consumer().CachedInfo().NumAckPending; taken != test.most {
+			b := newBlocker()
+			f.start(faultyScorer{before: b.block})
+			f.await("the worker is full", func() bool { return len(b.entered) >= test.most })
+			f.await("it stops asking", func() bool { return f.consumer().CachedInfo().NumWaiting == 0 })
+			if taken := f.consumer().CachedInfo().NumAckPending; taken != test.most {
 				t.Errorf("the worker took %d documents, want %d", taken, test.most)
 			}
-			g.open()
-			r.wantLevels(8)
+			b.release()
+			f.wantLevels(8)
 		})
 	}
 }
 
 func TestSlowWorkIsNotDeliveredAgain(t *testing.T) {
-	r := newRig(t, func(c *consumers.Config) { c.AckWait = time.Second })
+	f := newFixture(t, func(c *consumers.Config) { c.AckWait = time.Second })
 	var reports atomic.Int32
-	must(r.js.Conn().Subscribe("$JS.ACK.>", func(msg *nats.Msg) {
+	must(f.js.Conn().Subscribe("$JS.ACK.>", func(msg *nats.Msg) {
 		if string(msg.Data) == "+WPI" {
 			reports.Add(1)
 		}
 	}))
-	g := newGate()
-	r.start(faults{before: g.hold})
-	r.send("acme", document("slow"))
-	r.await("the work has outlasted AckWait", func() bool { return reports.Load() >= 5 })
-	g.open()
-	r.wantLevels(1)
-	if len(g.entered) != 1 {
-		t.Errorf("it was scored %d times", len(g.entered))
+	b := newBlocker()
+	f.start(faultyScorer{before: b.block})
+	f.send("acme", document("slow"))
+	f.await("the work has outlasted AckWait", func() bool { return reports.Load() >= 5 })
+	b.release()
+	f.wantLevels(1)
+	if len(b.entered) != 1 {
+		t.Errorf("it was scored %d times", len(b.entered))
 	}
 }
 
 func TestDrainFinishesWhatIsHeldAndTakesNoMore(t *testing.T) {
-	r := newRig(t)
-	g := newGate()
-	w := r.start(faults{before: g.hold})
-	r.sendMany(10)
-	r.await("all are in the scorer", func() bool { return len(g.entered) == 10 })
+	f := newFixture(t)
+	b := newBlocker()
+	w := f.start(faultyScorer{before: b.block})
+	f.sendMany(10)
+	f.await("all are in the scorer", func() bool { return len(b.entered) == 10 })
 	stopped := make(chan error)
 	go func() { stopped <- w.stop() }()
-	r.await("the worker stops pulling", func() bool { return w.Ready() != nil && r.consumer().CachedInfo().NumWaiting == 0 })
-	r.send("acme", document("late"))
-	g.open()
+	f.await("the worker stops pulling", func() bool { return w.Ready() != nil && f.consumer().CachedInfo().NumWaiting == 0 })
+	f.send("acme", document("late"))
+	b.release()
 	if err := <-stopped; err != nil {
 		t.Fatal(err)
 	}
-	if info := r.consumer().CachedInfo(); r.count(schema.Results) != 10 || info.NumAckPending != 0 || r.count(schema.Documents) != 1 {
-		t.Errorf("after the drain: %d results, %d unsettled, %d left", r.count(schema.Results), info.NumAckPending, r.count(schema.Documents))
+	if info := f.consumer().CachedInfo(); f.count(schema.Results) != 10 || info.NumAckPending != 0 || f.count(schema.Documents) != 1 {
+		t.Errorf("after the drain: %d results, %d unsettled, %d left", f.count(schema.Results), info.NumAckPending, f.count(schema.Documents))
 	}
 }
 
 func TestDrainHandsBackWhatItCannotFinish(t *testing.T) {
-	r := newRig(t, func(c *consumers.Config) { c.DrainTimeout, c.AckWait = time.Millisecond, 30*time.Second })
-	g := newGate()
-	w := r.start(faults{before: g.hold})
-	r.send("acme", document("unfinished"))
-	<-g.entered
+	f := newFixture(t, func(c *consumers.Config) { c.DrainTimeout, c.AckWait = time.Millisecond, 30*time.Second })
+	b := newBlocker()
+	w := f.start(faultyScorer{before: b.block})
+	f.send("acme", document("unfinished"))
+	<-b.entered
 	if err := w.stop(); err != nil {
 		t.Fatal(err)
 	}
 	// Well before AckWait would bring it back.
-	if _, err := r.consumer().Next(jetstream.FetchMaxWait(15 * time.Second)); err != nil {
+	if _, err := f.consumer().Next(jetstream.FetchMaxWait(15 * time.Second)); err != nil {
 		t.Errorf("the document was not handed back: %v", err)
 	}
 }
 
 func TestAWorkerOutlivesItsServer(t *testing.T) {
-	r := newRig(t, quickRedelivery)
-	g := newGate()
-	w := r.start(faults{before: g.hold})
-	r.sendMany(20)
-	<-g.entered
-	r.server.Stop()
-	g.open()
-	r.await("the worker is not ready", func() bool { return w.Ready() != nil })
-	r.server.Resume()
-	r.await("all are connected again", func() bool { return w.Ready() == nil && r.js.Conn().IsConnected() })
-	r.send("acme", document("after"))
-	r.wantLevels(21)
+	f := newFixture(t, quickRedelivery)
+	b := newBlocker()
+	w := f.start(faultyScorer{before: b.block})
+	f.sendMany(20)
+	<-b.entered
+	f.server.Stop()
+	b.release()
+	f.await("the worker is not ready", func() bool { return w.Ready() != nil })
+	f.server.Resume()
+	f.await("all are connected again", func() bool { return w.Ready() == nil && f.js.Conn().IsConnected() })
+	f.send("acme", document("after"))
+	f.wantLevels(21)
 }
 
 func TestADeletedConsumerOrStreamIsMadeAgain(t *testing.T) {
@@ -310,13 +310,13 @@ func TestADeletedConsumerOrStreamIsMadeAgain(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			r.start(faults{})
-			if err := remove(t.Context(), r.js); err != nil {
+			f := newFixture(t)
+			f.start(faultyScorer{})
+			if err := remove(t.Context(), f.js); err != nil {
 				t.Fatal(err)
 			}
-			r.sendMany(3)
-			r.wantLevels(3)
+			f.sendMany(3)
+			f.wantLevels(3)
 		})
 	}
 }

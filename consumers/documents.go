@@ -24,25 +24,25 @@ const (
 // which pipelines results and acknowledgements.
 type documentLane struct {
 	*Service
-	scorer DocumentScorer
-	held   *holding
+	scorer   DocumentScorer
+	inFlight *inFlight
 	// entries bounds the bytes read from the Object Store, apart from those of
 	// messages, so that a book takes no room from short documents.
 	entries *semaphore.Weighted
-	// company is read-locked to score beside others, and locked to score alone.
-	company  sync.RWMutex
-	checking singleflight.Group
+	// isolation is read-locked to score beside others, and locked to score alone.
+	isolation sync.RWMutex
+	checking  singleflight.Group
 	// outage reports that inference is down.
 	outage chan error
 }
 
 func newDocumentLane(service *Service, scorer DocumentScorer) *documentLane {
 	return &documentLane{
-		Service: service,
-		scorer:  scorer,
-		held:    newHolding(service.config.InFlight, service.config.InFlightBytes),
-		entries: semaphore.NewWeighted(entryBudget),
-		outage:  make(chan error),
+		Service:  service,
+		scorer:   scorer,
+		inFlight: newInFlight(service.config.InFlight, service.config.InFlightBytes),
+		entries:  semaphore.NewWeighted(entryBudget),
+		outage:   make(chan error),
 	}
 }
 
@@ -50,15 +50,15 @@ func newDocumentLane(service *Service, scorer DocumentScorer) *documentLane {
 // it still holds is handed back.
 func (l *documentLane) run(ctx, work context.Context) {
 	for ctx.Err() == nil && !l.conn.IsClosed() {
-		if err := l.shift(ctx, work); err != nil {
-			l.waitOut(ctx, err, l.checkScorer)
+		if err := l.consume(ctx, work); err != nil {
+			l.pauseUntil(ctx, err, l.checkScorer)
 		}
 	}
 }
 
-// shift handles documents until the worker stops or inference fails. In that
+// consume handles documents until the worker stops or inference fails. In that
 // case it hands them back for healthy workers, and returns the failure.
-func (l *documentLane) shift(ctx, work context.Context) (outage error) {
+func (l *documentLane) consume(ctx, work context.Context) (outage error) {
 	work, abandon := context.WithCancelCause(work)
 	ctx, stop := context.WithCancel(ctx)
 	var watchers, handlers sync.WaitGroup
@@ -73,11 +73,11 @@ func (l *documentLane) shift(ctx, work context.Context) (outage error) {
 		}
 	})
 	l.pull(ctx, func(d *delivery) {
-		if !l.held.add(d) {
+		if !l.inFlight.add(d) {
 			return // Settling the delivery in hand settles the message.
 		}
 		handlers.Go(func() {
-			defer l.held.remove(d)
+			defer l.inFlight.remove(d)
 			l.handle(work, d)
 		})
 	})
@@ -91,12 +91,12 @@ func (l *documentLane) shift(ctx, work context.Context) (outage error) {
 // pull asks for as much as there is room for, until ctx ends.
 func (l *documentLane) pull(ctx context.Context, receive func(*delivery)) {
 	for !l.conn.IsClosed() {
-		count, bytes, err := l.held.awaitRoom(ctx, int(l.conn.MaxPayload())+deliveryOverhead)
+		count, bytes, err := l.inFlight.awaitCapacity(ctx, int(l.conn.MaxPayload())+deliveryOverhead)
 		if err != nil {
 			return
 		}
 		if err := l.streams.fetch(count, bytes, receive); err != nil {
-			l.waitOut(ctx, fmt.Errorf("cannot pull documents: %w", err), l.rebind)
+			l.pauseUntil(ctx, fmt.Errorf("cannot pull documents: %w", err), l.rebind)
 		}
 	}
 }
@@ -108,8 +108,8 @@ func (l *documentLane) rebind(ctx context.Context) error {
 	return l.streams.bind(ctx)
 }
 
-// waitOut pulls nothing until a probe succeeds or there is no use in waiting.
-func (l *documentLane) waitOut(ctx context.Context, cause error, probe func(context.Context) error) {
+// pauseUntil pulls nothing until a probe succeeds or there is no use in waiting.
+func (l *documentLane) pauseUntil(ctx context.Context, cause error, probe func(context.Context) error) {
 	defer l.pause(cause)()
 	for sleep(ctx, recoveryPoll) && !l.conn.IsClosed() {
 		if probe(ctx) == nil {
@@ -121,25 +121,25 @@ func (l *documentLane) waitOut(ctx context.Context, cause error, probe func(cont
 // pause stops the pulling, and readiness, until resume is called. The first of
 // overlapping pauses is logged, and the end of the last.
 func (l *documentLane) pause(cause error) (resume func()) {
-	if first := l.held.pause(cause); first {
-		l.signals.log.Warn("taking no documents for now", "error", cause)
+	if first := l.inFlight.pause(cause); first {
+		l.instruments.log.Warn("taking no documents for now", "error", cause)
 	}
 	return func() {
-		if last := l.held.resume(); last {
-			l.signals.log.Info("no longer paused")
+		if last := l.inFlight.resume(); last {
+			l.instruments.log.Info("no longer paused")
 		}
 	}
 }
 
-// keepAlive tells the server, well within its patience, that the documents held
-// are still in hand.
+// keepAlive tells the server, well within AckWait, that the documents in flight
+// are still being worked on.
 func (l *documentLane) keepAlive(ctx context.Context) {
 	for {
 		interval := l.streams.bound.Load().ackWait / 4
 		if !sleep(ctx, interval) {
 			return
 		}
-		for _, d := range l.held.olderThan(interval) {
+		for _, d := range l.inFlight.olderThan(interval) {
 			_ = d.InProgress() // At worst the document is delivered twice.
 		}
 	}
@@ -149,14 +149,14 @@ func (l *documentLane) keepAlive(ctx context.Context) {
 // would otherwise keep it from other workers for ever.
 func (l *documentLane) watchForHang(ctx context.Context) {
 	for sleep(ctx, l.config.AckWait) {
-		if len(l.held.olderThan(l.config.AckWait)) > 0 {
+		if len(l.inFlight.olderThan(l.config.AckWait)) > 0 {
 			l.checkInference(ctx)
 		}
 	}
 }
 
-// checkInference returns if the scorer works. If not, it ends the shift and
-// returns when ctx has ended with it.
+// checkInference returns if the scorer works. If not, it reports an outage and
+// returns once that has cancelled ctx.
 func (l *documentLane) checkInference(ctx context.Context) {
 	_, err, _ := l.checking.Do("", func() (any, error) { return nil, l.checkScorer(ctx) })
 	if err == nil || ctx.Err() != nil {

@@ -19,8 +19,8 @@ import (
 const (
 	// draftTimeout is when a writer has long stopped waiting.
 	draftTimeout = 30 * time.Second
-	// draftUnit is the size of draft that takes one place. A larger one takes more.
-	draftUnit = 64 << 10
+	// draftSlotBytes is the size of draft that takes one place. A larger one takes more.
+	draftSlotBytes = 64 << 10
 )
 
 // draftLane answers drafts by request and reply. Nothing queues here but a
@@ -48,9 +48,9 @@ func newDraftLane(service *Service, scorer DraftScorer) *draftLane {
 
 // receive runs on the subscription's one goroutine, so it must not wait.
 func (l *draftLane) receive(ctx context.Context, request micro.Request) {
-	ctx, process := l.signals.process(ctx, schema.Drafts, request.Subject(), nats.Header(request.Headers()))
-	tenant, places := schema.Tenant(request.Subject()), 1+len(request.Data())/draftUnit
-	if !l.admit(tenant, places) {
+	ctx, process := l.instruments.process(ctx, schema.Drafts, request.Subject(), nats.Header(request.Headers()))
+	tenant, slots := schema.Tenant(request.Subject()), 1+len(request.Data())/draftSlotBytes
+	if !l.admit(tenant, slots) {
 		draft, _ := schema.DecodeDocument(request.Data()) // Only its name is wanted.
 		process.end(l.reply(ctx, request, schema.Failed(draft, overloaded())))
 		return
@@ -58,7 +58,7 @@ func (l *draftLane) receive(ctx context.Context, request micro.Request) {
 	go func() {
 		defer l.handlers.Done()
 		result := l.answer(ctx, tenant, request.Data())
-		l.release(tenant, places)
+		l.release(tenant, slots)
 		process.end(l.reply(ctx, request, result))
 	}()
 }
@@ -74,11 +74,11 @@ func (l *draftLane) answer(ctx context.Context, tenant string, data []byte) *sch
 	switch {
 	case err == nil:
 		return result
-	case isFinal(err):
+	case isPermanent(err):
 	case ctx.Err() != nil:
 		err = overloaded()
 	default:
-		l.signals.log.ErrorContext(ctx, "cannot score a draft", "tenant", tenant, "error", err)
+		l.instruments.log.ErrorContext(ctx, "cannot score a draft", "tenant", tenant, "error", err)
 	}
 	return schema.Failed(draft, err)
 }
@@ -94,7 +94,7 @@ func (l *draftLane) score(ctx context.Context, tenant string, draft *schema.Docu
 		}
 		defer done()
 	}
-	return recovering(func() (*schema.Result, error) { return l.scorer.Draft(ctx, tenant, draft) })
+	return catchPanic(func() (*schema.Result, error) { return l.scorer.Draft(ctx, tenant, draft) })
 }
 
 // reply sends a result, and returns the error that it reports or ran into. It
@@ -105,7 +105,7 @@ func (l *draftLane) reply(ctx context.Context, request micro.Request, result *sc
 		return err
 	}
 	msg := &nats.Msg{Subject: request.Reply(), Header: nats.Header{}, Data: data}
-	l.describe(ctx, msg.Header, nuid.Next(), result)
+	l.setResultHeaders(ctx, msg.Header, nuid.Next(), result)
 	if result.Error == nil {
 		if err = l.conn.PublishMsg(msg); !errors.Is(err, nats.ErrMaxPayload) {
 			return err
@@ -118,25 +118,25 @@ func (l *draftLane) reply(ctx context.Context, request micro.Request, result *sc
 	return errors.Join(result.Error, l.conn.PublishMsg(msg))
 }
 
-// admit takes places for a draft unless its tenant already has as many as are
-// still free. So one tenant's flood leaves half of the places to the others.
-func (l *draftLane) admit(tenant string, places int) bool {
+// admit takes slots for a draft unless its tenant already has as many as are
+// still free. So one tenant's flood leaves half of the slots to the others.
+func (l *draftLane) admit(tenant string, slots int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.draining || l.byTenant[tenant] >= l.config.DraftsInFlight-l.taken {
 		return false
 	}
-	l.taken += places
-	l.byTenant[tenant] += places
+	l.taken += slots
+	l.byTenant[tenant] += slots
 	l.handlers.Add(1)
 	return true
 }
 
-func (l *draftLane) release(tenant string, places int) {
+func (l *draftLane) release(tenant string, slots int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.taken -= places
-	if l.byTenant[tenant] -= places; l.byTenant[tenant] == 0 {
+	l.taken -= slots
+	if l.byTenant[tenant] -= slots; l.byTenant[tenant] == 0 {
 		delete(l.byTenant, tenant)
 	}
 }

@@ -47,7 +47,7 @@ func (s *Service) serve(ctx context.Context, drafts *draftLane) (micro.Service, 
 func (s *Service) createBucket(ctx context.Context, request micro.Request) {
 	// The asker looks for the bucket whether or not the answer arrives.
 	if _, err := s.objects.Create(ctx, schema.Tenant(request.Subject())); err != nil {
-		s.signals.log.Warn("cannot create a bucket", "error", err)
+		s.instruments.log.Warn("cannot create a bucket", "error", err)
 		_ = request.Error("500", string(schema.Internal), nil)
 		return
 	}

@@ -15,8 +15,8 @@ const (
 	// pullWait is how long a pull request stands. A request is never cancelled,
 	// which would strand the messages on their way, so a drain waits this long.
 	pullWait = 500 * time.Millisecond
-	// pullSilence is when a request or its answer counts as lost.
-	pullSilence = pullWait + 2*time.Second
+	// pullTimeout is when a request or its answer counts as lost.
+	pullTimeout = pullWait + 2*time.Second
 )
 
 // fetch makes one pull request and passes on the documents as they arrive.
@@ -45,10 +45,10 @@ func (s *streams) fetch(count, bytes int, receive func(*delivery)) error {
 		return err
 	}
 
-	silence := time.NewTimer(pullSilence)
-	defer silence.Stop()
+	timeout := time.NewTimer(pullTimeout)
+	defer timeout.Stop()
 	// A request whose bytes are used to the last one ends with no notice.
-	for received, due := 0, count; received < due && bytes > 0; silence.Reset(pullSilence) {
+	for received, due := 0, count; received < due && bytes > 0; timeout.Reset(pullTimeout) {
 		select {
 		case msg := <-arrivals:
 			if msg.Reply == "" { // Only a stored message can be acknowledged.
@@ -65,7 +65,7 @@ func (s *streams) fetch(count, bytes int, receive func(*delivery)) error {
 			}
 			receive(d)
 			received, bytes = received+1, bytes-msg.Size()
-		case <-silence.C:
+		case <-timeout.C:
 			return nats.ErrTimeout
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// settleTimeout bounds the wait for the server to confirm a last word.
+// settleTimeout bounds the wait for the server to confirm an acknowledgement.
 const settleTimeout = 2 * time.Second
 
 // outcome is what became of one delivery of a document.
@@ -27,41 +27,42 @@ const (
 	returned outcome = "returned"
 )
 
-// handle takes a delivery from its receipt to its settlement.
+// handle takes one delivery from its receipt to its acknowledgement.
 func (l *documentLane) handle(ctx context.Context, d *delivery) {
-	ctx, process := l.signals.process(ctx, schema.Documents, d.Subject, d.Header)
+	ctx, process := l.instruments.process(ctx, schema.Documents, d.Subject, d.Header)
 	process.identify(d)
-	outcome, err := l.answer(ctx, d)
-	l.settle(ctx, d, outcome, err)
+	defer d.releaseMemory()
+
+	var result *schema.Result
+	doc, err := l.decode(ctx, d)
+	if err == nil {
+		result, err = l.score(ctx, d, doc)
+	}
+	if err == nil {
+		err = l.publishResult(ctx, d, result)
+	}
+	outcome := answered
+	if err != nil {
+		outcome, err = l.fail(ctx, d, doc, err)
+	}
+	l.acknowledge(ctx, d, outcome, err)
 	process.end(err)
 }
 
-// answer decodes, scores and publishes. Its error is the reason for any outcome
-// but answered.
-func (l *documentLane) answer(ctx context.Context, d *delivery) (outcome, error) {
+// decode parses the message, and finds the entry that holds its text, if any.
+func (l *documentLane) decode(ctx context.Context, d *delivery) (*schema.Document, error) {
 	doc, err := schema.DecodeDocument(d.Data)
-	if err != nil {
-		return l.fail(ctx, d, doc, err)
+	if err == nil && doc.Object != "" {
+		err = l.reserveEntry(ctx, d, doc.Object)
 	}
-	release, err := l.reserveEntry(ctx, d, doc)
-	if err != nil {
-		return l.fail(ctx, d, doc, err)
-	}
-	defer release()
-	result, err := l.attempt(ctx, d, doc)
-	if err != nil {
-		return l.fail(ctx, d, doc, err)
-	}
-	if err := l.publishResult(ctx, d, result); err != nil {
-		return l.fail(ctx, d, doc, err)
-	}
-	return answered, nil
+	return doc, err
 }
 
-// fail decides on a document that got no level. A final failure is stored twice:
+// fail decides what happens to a document that got no level. A permanent failure
+// is stored twice:
 // as a dead letter for the operator, and as a result for the sender.
 func (l *documentLane) fail(ctx context.Context, d *delivery, doc *schema.Document, cause error) (outcome, error) {
-	if ctx.Err() == nil && isFinal(cause) {
+	if ctx.Err() == nil && isPermanent(cause) {
 		result := schema.Failed(doc, cause)
 		err := l.publishDeadLetter(ctx, d, doc, result)
 		if err == nil {
@@ -78,11 +79,11 @@ func (l *documentLane) fail(ctx context.Context, d *delivery, doc *schema.Docume
 	return retried, cause
 }
 
-// settle tells the server the outcome. If the word is lost, the document comes
-// again, and the streams drop its second answer as a duplicate.
-func (l *documentLane) settle(ctx context.Context, d *delivery, outcome outcome, cause error) {
-	l.held.settling(d)
-	ctx, operation := l.signals.settle(ctx, d, outcome)
+// acknowledge tells the server the outcome. If that is lost, the document is
+// redelivered, and the streams drop its second answer as a duplicate.
+func (l *documentLane) acknowledge(ctx context.Context, d *delivery, outcome outcome, cause error) {
+	l.inFlight.settling(d)
+	ctx, operation := l.instruments.settle(ctx, d, outcome)
 	// Awaiting the server would add a round trip to every document, and could
 	// change nothing. It is worth it for the rare outcomes, and before an exit.
 	var confirmed []nats.AckOpt
@@ -94,10 +95,10 @@ func (l *documentLane) settle(ctx context.Context, d *delivery, outcome outcome,
 	case answered:
 		err = d.Ack(confirmed...)
 	case rejected:
-		l.signals.log.WarnContext(ctx, "dead-lettered a document", "tenant", d.tenant, "seq", d.seq, "code", schema.AsError(cause).Code)
+		l.instruments.log.WarnContext(ctx, "dead-lettered a document", "tenant", d.tenant, "seq", d.seq, "code", schema.AsError(cause).Code)
 		err = d.Term(confirmed...)
 	case retried:
-		l.signals.log.WarnContext(ctx, "will retry a document", "tenant", d.tenant, "seq", d.seq, "error", cause)
+		l.instruments.log.WarnContext(ctx, "will retry a document", "tenant", d.tenant, "seq", d.seq, "error", cause)
 		err = d.NakWithDelay(retryDelay(l.config.RetryDelay, d.count), confirmed...)
 	case returned:
 		err = d.Nak(confirmed...)
@@ -105,8 +106,8 @@ func (l *documentLane) settle(ctx context.Context, d *delivery, outcome outcome,
 	operation.end(err)
 }
 
-// isFinal reports whether another attempt would fail in the same way.
-func isFinal(err error) bool {
+// isPermanent reports whether another attempt would fail in the same way.
+func isPermanent(err error) bool {
 	_, final := errors.AsType[*schema.Error](err)
 	return final
 }

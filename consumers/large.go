@@ -7,7 +7,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/readlevel/readlevel/consumers/dead"
 	"github.com/readlevel/readlevel/consumers/internal/objects"
 	"github.com/readlevel/readlevel/consumers/internal/wire"
 	"github.com/readlevel/readlevel/schema"
@@ -20,17 +19,18 @@ import (
 // entry takes all of it.
 const entryBudget = 16 << 20
 
-// reserveEntry finds the entry that a document points to, if any, and waits for
-// memory for it. That is to be released once the result, which is as large, is stored.
-func (l *documentLane) reserveEntry(ctx context.Context, d *delivery, doc *schema.Document) (release func(), err error) {
-	if doc.Object == "" {
-		return func() {}, nil
-	}
-	if d.entry, err = l.objects.Find(ctx, d.tenant, doc.Object); err != nil {
-		return nil, err
+// reserveEntry finds the entry that a document points to, and waits for memory for
+// it. The memory is released once the result, which is as large, is stored.
+func (l *documentLane) reserveEntry(ctx context.Context, d *delivery, name string) (err error) {
+	if d.entry, err = l.objects.Find(ctx, d.tenant, name); err != nil {
+		return err
 	}
 	weight := min(d.entry.Size(), entryBudget)
-	return func() { l.entries.Release(weight) }, l.entries.Acquire(ctx, weight)
+	if err := l.entries.Acquire(ctx, weight); err != nil {
+		return err
+	}
+	d.release = func() { l.entries.Release(weight) }
+	return nil
 }
 
 // storeLargeResult moves the body of msg to the tenant's bucket, and leaves the
@@ -60,7 +60,7 @@ func (l *documentLane) storeLargeResult(ctx context.Context, d *delivery, msg *n
 
 // storeLargeLetter moves a letter's body and headers to the tenant's bucket, or if
 // that refuses them to the workers' own.
-func (l *documentLane) storeLargeLetter(ctx context.Context, d *delivery, subject string, letter dead.Letter) error {
+func (l *documentLane) storeLargeLetter(ctx context.Context, d *delivery, subject string, letter DeadLetter) error {
 	entry := objects.Content{Name: objects.NewName(schema.Dead), Holder: schema.Dead, Header: letter.Header, Data: letter.Data}
 	owner := d.tenant
 	err := l.objects.Put(ctx, owner, entry)
@@ -72,7 +72,7 @@ func (l *documentLane) storeLargeLetter(ctx context.Context, d *delivery, subjec
 		return err
 	}
 	letter.Object, letter.Header, letter.Data = entry.Name, nil, nil
-	return l.storePointer(ctx, letter.Message(subject, d.key), owner, entry)
+	return l.storePointer(ctx, letter.message(subject, d.key), owner, entry)
 }
 
 // storePointer stores the message that points to an entry, and then renews the

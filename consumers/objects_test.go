@@ -12,7 +12,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/readlevel/readlevel/consumers"
-	"github.com/readlevel/readlevel/consumers/dead"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -20,14 +19,14 @@ import (
 func smallMessages(options *server.Options) { options.MaxPayload = 16 << 10 }
 
 // bucket has a worker create a tenant's bucket, as a sender would.
-func (r *rig) bucket(tenant string) jetstream.ObjectStore {
-	must(r.js.Conn().RequestWithContext(r.Context(), "readlevel.buckets."+tenant, nil))
-	return must(r.js.ObjectStore(r.Context(), "readlevel-"+tenant))
+func (f *fixture) bucket(tenant string) jetstream.ObjectStore {
+	must(f.js.Conn().RequestWithContext(f.Context(), "readlevel.buckets."+tenant, nil))
+	return must(f.js.ObjectStore(f.Context(), "readlevel-"+tenant))
 }
 
-func (r *rig) putList(bucket jetstream.ObjectStore, name, list string) {
+func (f *fixture) putList(bucket jetstream.ObjectStore, name, list string) {
 	meta := jetstream.ObjectMeta{Name: name, Headers: nats.Header{"content-type": {"application/json; charset=utf-8"}}}
-	must(bucket.Put(r.Context(), meta, strings.NewReader(list)))
+	must(bucket.Put(f.Context(), meta, strings.NewReader(list)))
 }
 
 func pointer(name string) string {
@@ -35,19 +34,19 @@ func pointer(name string) string {
 }
 
 func TestAnEntryIsScoredAsIfItWereInTheMessage(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
+	f := newFixture(t)
+	f.start(faultyScorer{})
 	list := string(must(json.Marshal([]string{story, "", "طلع القمر"})))
-	must(r.bucket("acme").PutString(t.Context(), "text", story))
-	r.putList(r.bucket("acme"), "list", list)
+	must(f.bucket("acme").PutString(t.Context(), "text", story))
+	f.putList(f.bucket("acme"), "list", list)
 	pairs := [][2]uint64{
-		{r.send("acme", pointer("text")), r.send("acme", document("text"))},
-		{r.send("acme", pointer("list")), r.send("acme", `{"id": "list", "language": "ar", "sentences": `+list+`}`)},
+		{f.send("acme", pointer("text")), f.send("acme", document("text"))},
+		{f.send("acme", pointer("list")), f.send("acme", `{"id": "list", "language": "ar", "sentences": `+list+`}`)},
 	}
-	results := r.results(4)
+	results := f.results(4)
 	for _, pair := range pairs {
 		stored, inline := results[pair[0]], results[pair[1]]
-		r.wantCode(stored, "")
+		f.wantCode(stored, "")
 		stored.Seq, stored.Timings = inline.Seq, inline.Timings
 		if diff := cmp.Diff(inline, stored); diff != "" {
 			t.Error(diff)
@@ -56,16 +55,16 @@ func TestAnEntryIsScoredAsIfItWereInTheMessage(t *testing.T) {
 }
 
 func TestABadEntryGetsAnErrorThatNamesTheCause(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
-	bucket := r.bucket("acme")
+	f := newFixture(t)
+	f.start(faultyScorer{})
+	bucket := f.bucket("acme")
 	must(bucket.PutString(t.Context(), "empty", ""))
 	must(bucket.PutString(t.Context(), "utf-16", "\xff\xfeF\x06"))
 	must(bucket.PutBytes(t.Context(), "huge", make([]byte, schema.MaxTextBytes+1)))
-	r.putList(bucket, "no list", `["نام", 7]`)
-	r.putList(bucket, "long list", `[""`+strings.Repeat(`,""`, schema.MaxSentences)+`]`)
+	f.putList(bucket, "no list", `["نام", 7]`)
+	f.putList(bucket, "long list", `[""`+strings.Repeat(`,""`, schema.MaxSentences)+`]`)
 	hollow := must(bucket.PutString(t.Context(), "hollow", story))
-	if err := must(r.js.Stream(t.Context(), "OBJ_readlevel-acme")).Purge(t.Context(), jetstream.WithPurgeSubject("$O.readlevel-acme.C."+hollow.NUID)); err != nil {
+	if err := must(f.js.Stream(t.Context(), "OBJ_readlevel-acme")).Purge(t.Context(), jetstream.WithPurgeSubject("$O.readlevel-acme.C."+hollow.NUID)); err != nil {
 		t.Fatal(err)
 	}
 	cases := map[string]schema.Code{
@@ -73,44 +72,44 @@ func TestABadEntryGetsAnErrorThatNamesTheCause(t *testing.T) {
 		"no list": schema.InvalidJSON, "long list": schema.TooLarge, strings.Repeat("n", 1024): schema.ObjectNotFound,
 	}
 	for name := range cases {
-		r.send("acme", pointer(name))
+		f.send("acme", pointer(name))
 	}
-	for _, result := range r.results(len(cases)) {
-		r.wantCode(result, cases[result.ID])
+	for _, result := range f.results(len(cases)) {
+		f.wantCode(result, cases[result.ID])
 	}
 }
 
 func TestNoNameReachesAnotherTenantsBucket(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
-	secret := must(r.bucket("other").PutString(t.Context(), "secret", story))
-	must(r.bucket("acme").AddLink(t.Context(), "link", secret))
-	must(r.bucket("acme").AddBucketLink(t.Context(), "folder", r.bucket("other")))
+	f := newFixture(t)
+	f.start(faultyScorer{})
+	secret := must(f.bucket("other").PutString(t.Context(), "secret", story))
+	must(f.bucket("acme").AddLink(t.Context(), "link", secret))
+	must(f.bucket("acme").AddBucketLink(t.Context(), "folder", f.bucket("other")))
 	names := []string{"secret", "link", "folder", "folder/secret", "../readlevel-other/secret", "readlevel-other/secret", ">", "*"}
 	for _, name := range names {
-		r.send("acme", pointer(name))
+		f.send("acme", pointer(name))
 	}
-	for _, result := range r.results(len(names)) {
-		r.wantCode(result, schema.ObjectNotFound)
+	for _, result := range f.results(len(names)) {
+		f.wantCode(result, schema.ObjectNotFound)
 	}
 }
 
 func TestALargeResultLiesInTheBucketBehindItsSummary(t *testing.T) {
-	for name, limit := range map[string]func(*testing.T) *rig{
-		"by the server's limit": func(t *testing.T) *rig { return newRigOn(t, smallMessages) },
-		"by the stream's limit": func(t *testing.T) *rig {
-			r := newRig(t)
-			r.alter(schema.Results, func(c *jetstream.StreamConfig) { c.MaxMsgSize = 16 << 10 })
-			return r
+	for name, limit := range map[string]func(*testing.T) *fixture{
+		"by the server's limit": func(t *testing.T) *fixture { return newFixtureOn(t, smallMessages) },
+		"by the stream's limit": func(t *testing.T) *fixture {
+			f := newFixture(t)
+			f.alter(schema.Results, func(c *jetstream.StreamConfig) { c.MaxMsgSize = 16 << 10 })
+			return f
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := limit(t)
-			r.start(faults{})
-			seq := r.send("acme", fmt.Sprintf(`{"id": "long", "metadata": {"shelf":9}, "language": "ar", "text": %q}`, strings.Repeat("نام. ", 1000)))
-			summary := r.results(1)[seq]
-			whole := must(schema.DecodeResult(must(r.bucket("acme").GetBytes(t.Context(), summary.Object))))
-			if r.wantCode(summary, ""); len(whole.Sentences) != 1000 {
+			f := limit(t)
+			f.start(faultyScorer{})
+			seq := f.send("acme", fmt.Sprintf(`{"id": "long", "metadata": {"shelf":9}, "language": "ar", "text": %q}`, strings.Repeat("نام. ", 1000)))
+			summary := f.results(1)[seq]
+			whole := must(schema.DecodeResult(must(f.bucket("acme").GetBytes(t.Context(), summary.Object))))
+			if f.wantCode(summary, ""); len(whole.Sentences) != 1000 {
 				t.Errorf("the entry has %d sentences", len(whole.Sentences))
 			}
 			whole.Sentences, whole.Object = nil, summary.Object
@@ -122,67 +121,67 @@ func TestALargeResultLiesInTheBucketBehindItsSummary(t *testing.T) {
 }
 
 func TestAFullBucketFailsOnlyTheDocumentsThatNeedIt(t *testing.T) {
-	r := newRigOn(t, smallMessages)
-	must(r.js.CreateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: "readlevel-acme", MaxBytes: 1 << 10}))
-	r.configure = append(r.configure, func(c *consumers.Config) { c.InFlight = 1 })
-	w := r.start(faults{})
+	f := newFixtureOn(t, smallMessages)
+	must(f.js.CreateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: "readlevel-acme", MaxBytes: 1 << 10}))
+	f.configure = append(f.configure, func(c *consumers.Config) { c.InFlight = 1 })
+	w := f.start(faultyScorer{})
 	largeLetter := strings.Repeat("x", 16<<10)
 	want := map[uint64]schema.Code{
-		r.send("acme", fmt.Sprintf(`{"id": "long", "language": "ar", "text": %q}`, strings.Repeat("نام. ", 1000))): schema.TooLarge,
+		f.send("acme", fmt.Sprintf(`{"id": "long", "language": "ar", "text": %q}`, strings.Repeat("نام. ", 1000))): schema.TooLarge,
 	}
-	want[r.send("acme", largeLetter)] = schema.InvalidJSON
-	want[r.send("acme", document("short"))], want[r.send("other", document("another's"))] = "", ""
-	for seq, result := range r.results(4) {
-		r.wantCode(result, want[seq])
+	want[f.send("acme", largeLetter)] = schema.InvalidJSON
+	want[f.send("acme", document("short"))], want[f.send("other", document("another's"))] = "", ""
+	for seq, result := range f.results(4) {
+		f.wantCode(result, want[seq])
 	}
 	must(0, w.stop())
 
 	// Nothing is lost: even the letter that the bucket refused can be replayed.
-	office := must(dead.Open(t.Context(), r.js.Conn(), prefix))
-	for letter, err := range office.Letters(t.Context(), dead.Filter{}) {
-		must(office.Replay(t.Context(), must(letter, err)))
+	queue := must(consumers.OpenDeadLetterQueue(t.Context(), f.js.Conn(), prefix))
+	for letter, err := range queue.Letters(t.Context(), consumers.DeadLetterFilter{}) {
+		must(queue.Replay(t.Context(), must(letter, err)))
 	}
-	if again := must(r.stream(schema.Documents).GetMsg(t.Context(), 6)); string(again.Data) != largeLetter {
+	if again := must(f.stream(schema.Documents).GetMsg(t.Context(), 6)); string(again.Data) != largeLetter {
 		t.Errorf("the replay is %.20q", again.Data)
 	}
 }
 
 func TestBooksWhoseResultsWaitKeepOtherBooksOutOfMemory(t *testing.T) {
-	r := newRig(t)
-	g := newGate()
-	w := r.start(faults{before: g.hold})
-	must(r.bucket("acme").PutString(t.Context(), "book", story+strings.Repeat(" ", 9<<20)))
-	free := r.fill(schema.Results)
-	r.send("acme", pointer("book"))
-	r.send("acme", pointer("book"))
-	<-g.entered
-	r.await("the worker holds both", func() bool { return r.consumer().CachedInfo().NumAckPending == 2 })
-	refusals := must(r.js.Conn().SubscribeSync("readlevel.results.acme"))
-	g.open()
+	f := newFixture(t)
+	b := newBlocker()
+	w := f.start(faultyScorer{before: b.block})
+	must(f.bucket("acme").PutString(t.Context(), "book", story+strings.Repeat(" ", 9<<20)))
+	free := f.fill(schema.Results)
+	f.send("acme", pointer("book"))
+	f.send("acme", pointer("book"))
+	<-b.entered
+	f.await("the worker holds both", func() bool { return f.consumer().CachedInfo().NumAckPending == 2 })
+	refusals := must(f.js.Conn().SubscribeSync("readlevel.results.acme"))
+	b.release()
 	for range 6 {
 		must(refusals.NextMsgWithContext(t.Context()))
 	}
-	if len(g.entered) > 0 || w.Ready() == nil {
+	if len(b.entered) > 0 || w.Ready() == nil {
 		t.Error("the second book was scored while the first one's result waited")
 	}
 	free()
-	r.wantLevels(2)
+	f.wantLevels(2)
 }
 
 func TestShortDocumentsFlowBehindBooks(t *testing.T) {
-	r := newRig(t)
-	g := newGate("book")
-	r.start(faults{before: g.hold})
-	must(r.bucket("acme").PutString(t.Context(), "book", story+strings.Repeat(" ", 5<<20)))
+	f := newFixture(t)
+	b := newBlocker("book")
+	f.start(faultyScorer{before: b.block})
+	must(f.bucket("acme").PutString(t.Context(), "book", story+strings.Repeat(" ", 5<<20)))
 	for range 5 {
-		r.send("acme", pointer("book"))
+		f.send("acme", pointer("book"))
 	}
-	r.await("as many books as fit are in the scorer", func() bool { return len(g.entered) >= 3 })
-	r.sendMany(50)
-	r.await("the short ones are answered", func() bool { return r.count(schema.Results) == 50 })
-	if len(g.entered) != 3 {
-		t.Errorf("%d books are in memory, want 3", len(g.entered))
+	f.await("as many books as fit are in the scorer", func() bool { return len(b.entered) >= 3 })
+	f.sendMany(50)
+	f.await("the short ones are answered", func() bool { return f.count(schema.Results) == 50 })
+	if len(b.entered) != 3 {
+		t.Errorf("%d books are in memory, want 3", len(b.entered))
 	}
-	g.open()
-	r.wantLevels(55)
+	b.release()
+	f.wantLevels(55)
 }

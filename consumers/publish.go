@@ -11,7 +11,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/consumers/dead"
 	"github.com/readlevel/readlevel/consumers/internal/wire"
 	"github.com/readlevel/readlevel/schema"
 )
@@ -22,19 +21,19 @@ const maxEchoBytes = 1 << 10
 // publishResult stores the answer to a delivery.
 func (l *documentLane) publishResult(ctx context.Context, d *delivery, result *schema.Result) (err error) {
 	msg := nats.NewMsg(l.config.Prefix.Subject(schema.Results, d.tenant))
-	ctx, operation := l.signals.publish(ctx, schema.Results, msg.Subject)
+	ctx, operation := l.instruments.publish(ctx, schema.Results, msg.Subject)
 	defer func() { operation.end(err) }()
 
 	result.Seq = d.seq
 	if msg.Data, err = schema.Encode(result); err != nil {
 		return fmt.Errorf("encode the result: %w", err)
 	}
-	l.describe(ctx, msg.Header, d.key, result)
+	l.setResultHeaders(ctx, msg.Header, d.key, result)
 	msg.Header.Set(jetstream.MsgIDHeader, d.key)
 	if id := d.Header.Get(jetstream.MsgIDHeader); id != "" && len(id) <= maxEchoBytes {
 		msg.Header.Set(wire.InReplyTo, id)
 	}
-	room := l.streams.room(schema.Results)
+	room := l.streams.maxMessageBytes(schema.Results)
 	if wire.Size(msg) <= room {
 		return l.store(ctx, msg)
 	}
@@ -42,9 +41,9 @@ func (l *documentLane) publishResult(ctx context.Context, d *delivery, result *s
 	return l.storeLargeResult(ctx, d, msg, *result, room)
 }
 
-// describe writes the trace context and CloudEvents' binary-mode headers.
-func (s *Service) describe(ctx context.Context, header nats.Header, id string, result *schema.Result) {
-	s.signals.propagator.Inject(ctx, wire.Carrier(header))
+// setResultHeaders writes the trace context and CloudEvents' binary-mode headers.
+func (s *Service) setResultHeaders(ctx context.Context, header nats.Header, id string, result *schema.Result) {
+	s.instruments.propagator.Inject(ctx, wire.Carrier(header))
 	kind := "readlevel.document.scored"
 	if result.Error != nil {
 		kind = "readlevel.document.failed"
@@ -64,16 +63,16 @@ func (s *Service) describe(ctx context.Context, header nats.Header, id string, r
 // publishDeadLetter stores a message as it came, with the reason that it failed.
 func (l *documentLane) publishDeadLetter(ctx context.Context, d *delivery, doc *schema.Document, failed *schema.Result) (err error) {
 	subject := l.config.Prefix.Subject(schema.Dead, d.tenant)
-	ctx, operation := l.signals.publish(ctx, schema.Dead, subject)
+	ctx, operation := l.instruments.publish(ctx, schema.Dead, subject)
 	defer func() { operation.end(err) }()
 
 	// A replay will need the text that the document points to.
 	if err := l.objects.Hold(ctx, d.tenant, doc.Object, schema.Dead); err != nil {
 		return err
 	}
-	letter := dead.Letter{ID: failed.ID, DocumentSeq: d.seq, Deliveries: d.count, Error: *failed.Error, Header: d.Header, Data: d.Data}
-	msg := letter.Message(subject, d.key)
-	if wire.Fits(msg, l.streams.room(schema.Dead)) {
+	letter := DeadLetter{ID: failed.ID, DocumentSeq: d.seq, Deliveries: d.count, Error: *failed.Error, Header: d.Header, Data: d.Data}
+	msg := letter.message(subject, d.key)
+	if wire.Fits(msg, l.streams.maxMessageBytes(schema.Dead)) {
 		return l.store(ctx, msg)
 	}
 	return l.storeLargeLetter(ctx, d, subject, letter)
@@ -81,16 +80,16 @@ func (l *documentLane) publishDeadLetter(ctx context.Context, d *delivery, doc *
 
 // store returns once a stream has the message, or ctx has ended.
 func (l *documentLane) store(ctx context.Context, msg *nats.Msg) error {
-	return l.persist(ctx, func() error {
+	return l.retryPaused(ctx, func() error {
 		_, err := l.streams.js.PublishMsg(ctx, msg)
 		return err
 	})
 }
 
-// persist repeats a call until it succeeds or ctx ends. It is for what all tenants
+// retryPaused repeats a call until it succeeds or ctx ends. It is for what all tenants
 // share: when that is full or away, no document is at fault and none could be
 // answered, so the worker keeps those that it has and takes no others.
-func (l *documentLane) persist(ctx context.Context, call func() error) error {
+func (l *documentLane) retryPaused(ctx context.Context, call func() error) error {
 	err := call()
 	if err == nil || ctx.Err() != nil {
 		return err
@@ -104,5 +103,5 @@ func (l *documentLane) persist(ctx context.Context, call func() error) error {
 			return backoff.Permanent(nats.ErrConnectionClosed)
 		}
 		return err
-	}, wire.Patience(ctx, 0))
+	}, wire.Backoff(ctx, 0))
 }

@@ -22,20 +22,20 @@ type draftQueue struct {
 	turn    chan struct{}
 	present int
 	newest  int64
-	// overtaken is closed, and replaced, when a newer revision arrives.
-	overtaken chan struct{}
+	// replaced is closed, and replaced, when a newer revision arrives.
+	replaced chan struct{}
 }
 
 // awaitTurn waits until the revision may be scored. The caller then calls done.
 func (r *revisions) awaitTurn(ctx context.Context, key draftKey, revision int64) (done func(), err error) {
-	queue, overtaken := r.join(key, revision)
+	queue, replaced := r.join(key, revision)
 	if queue == nil {
 		return nil, superseded(revision)
 	}
 	select {
 	case queue.turn <- struct{}{}:
 		return func() { <-queue.turn; r.leave(key) }, nil
-	case <-overtaken:
+	case <-replaced:
 		err = superseded(revision)
 	case <-ctx.Done():
 		err = ctx.Err()
@@ -45,22 +45,22 @@ func (r *revisions) awaitTurn(ctx context.Context, key draftKey, revision int64)
 }
 
 // join returns no queue if a newer revision is already there.
-func (r *revisions) join(key draftKey, revision int64) (queue *draftQueue, overtaken <-chan struct{}) {
+func (r *revisions) join(key draftKey, revision int64) (queue *draftQueue, replaced <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	queue = r.drafts[key]
 	switch {
 	case queue == nil:
-		queue = &draftQueue{turn: make(chan struct{}, 1), newest: revision, overtaken: make(chan struct{})}
+		queue = &draftQueue{turn: make(chan struct{}, 1), newest: revision, replaced: make(chan struct{})}
 		r.drafts[key] = queue
 	case revision < queue.newest:
 		return nil, nil
 	case revision > queue.newest:
-		close(queue.overtaken)
-		queue.newest, queue.overtaken = revision, make(chan struct{})
+		close(queue.replaced)
+		queue.newest, queue.replaced = revision, make(chan struct{})
 	}
 	queue.present++
-	return queue, queue.overtaken
+	return queue, queue.replaced
 }
 
 func (r *revisions) leave(key draftKey) {

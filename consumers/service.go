@@ -37,12 +37,12 @@ type Scorer interface {
 
 // Service is one worker's presence on NATS.
 type Service struct {
-	config  Config
-	conn    *nats.Conn
-	streams *streams
-	objects *objects.Store
-	signals *signals
-	running atomic.Pointer[documentLane]
+	config      Config
+	conn        *nats.Conn
+	streams     *streams
+	objects     *objects.Store
+	instruments *instruments
+	running     atomic.Pointer[documentLane]
 }
 
 // Open creates the streams and the shared consumer where they are missing, so
@@ -56,16 +56,16 @@ func Open(ctx context.Context, conn *nats.Conn, config Config, telemetry Telemet
 	if err != nil {
 		return nil, err
 	}
-	signals, err := newSignals(config.Prefix, telemetry)
+	instruments, err := newInstruments(config.Prefix, telemetry)
 	if err != nil {
 		return nil, err
 	}
-	streams := &streams{js: js, config: config, log: signals.log}
+	streams := &streams{js: js, config: config, log: instruments.log}
 	if err := streams.open(ctx); err != nil {
 		return nil, err
 	}
 	store := objects.NewStore(js, config.Prefix, config.Replicas)
-	return &Service{config: config, conn: conn, streams: streams, objects: store, signals: signals}, nil
+	return &Service{config: config, conn: conn, streams: streams, objects: store, instruments: instruments}, nil
 }
 
 // Run answers documents and drafts until ctx ends, and then drains: it takes no
@@ -79,7 +79,7 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	defer abandon()
 
 	documents, drafts := newDocumentLane(s, scorer), newDraftLane(s, scorer)
-	gauges, err := s.signals.observe(s.streams, documents.held)
+	gauges, err := s.instruments.observe(s.streams, documents.inFlight)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (s *Service) Ready() error {
 	case !s.conn.IsConnected():
 		return errDisconnected
 	}
-	return documents.held.paused()
+	return documents.inFlight.paused()
 }
 
 var errDisconnected = errors.New("the connection to NATS is down")
@@ -127,7 +127,7 @@ var errDisconnected = errors.New("the connection to NATS is down")
 func (s *Service) sweep(ctx context.Context) {
 	for wait := time.Minute; sleep(ctx, wait); wait = time.Hour {
 		if err := s.objects.Sweep(ctx, objects.Grace); err != nil && ctx.Err() == nil {
-			s.signals.log.Warn("cannot remove old Object Store entries", "error", err)
+			s.instruments.log.Warn("cannot remove old Object Store entries", "error", err)
 		}
 	}
 }

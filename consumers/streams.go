@@ -56,7 +56,7 @@ func (s *streams) open(ctx context.Context) error {
 			return backoff.Permanent(err)
 		}
 		return err
-	}, wire.Patience(ctx, openTimeout), func(err error, _ time.Duration) {
+	}, wire.Backoff(ctx, openTimeout), func(err error, _ time.Duration) {
 		s.log.Warn("waiting for JetStream", "error", err)
 	})
 }
@@ -178,8 +178,8 @@ func (s *streams) compare(owner string, settings []setting) {
 	}
 }
 
-// room returns the size of the largest message that a channel can store.
-func (s *streams) room(channel schema.Channel) int {
+// maxMessageBytes returns the size of the largest message that a channel can store.
+func (s *streams) maxMessageBytes(channel schema.Channel) int {
 	room := int(s.js.Conn().MaxPayload())
 	if limit := s.bound.Load().maxMessage[channel]; limit > 0 {
 		return min(room, limit)

@@ -11,12 +11,11 @@ import (
 
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/consumers/natstest"
-	"github.com/readlevel/readlevel/consumers/workertest"
 	"github.com/readlevel/readlevel/schema"
 )
 
 func TestOpenCreatesTheStreamsAndTheConsumerBeforeAnyWork(t *testing.T) {
-	r := newRig(t)
+	f := newFixture(t)
 	const day = 24 * time.Hour
 	for name, want := range map[string]struct {
 		retention jetstream.RetentionPolicy
@@ -28,39 +27,39 @@ func TestOpenCreatesTheStreamsAndTheConsumerBeforeAnyWork(t *testing.T) {
 		"READLEVEL_DEAD":      {jetstream.LimitsPolicy, 30 * day, jetstream.DiscardNew},
 		"READLEVEL_METRICS":   {jetstream.LimitsPolicy, day, jetstream.DiscardOld},
 	} {
-		got := must(r.js.Stream(t.Context(), name)).CachedInfo().Config
+		got := must(f.js.Stream(t.Context(), name)).CachedInfo().Config
 		if got.Retention != want.retention || got.MaxAge != want.age || got.Discard != want.discard || got.Storage != jetstream.FileStorage {
 			t.Errorf("%s is %+v", name, got)
 		}
 	}
-	got := must(r.js.Consumer(t.Context(), "READLEVEL_DOCUMENTS", "readlevel-workers")).CachedInfo().Config
+	got := must(f.js.Consumer(t.Context(), "READLEVEL_DOCUMENTS", "readlevel-workers")).CachedInfo().Config
 	if got.AckWait > 30*time.Second || got.MaxDeliver != -1 || len(got.BackOff) != 0 || got.MaxAckPending < 100*consumers.DefaultConfig().InFlight {
 		t.Errorf("the consumer is %+v", got)
 	}
 }
 
 func TestAFullQueueRefusesNewDocumentsAndKeepsTheOld(t *testing.T) {
-	r := newRig(t, func(c *consumers.Config) { c.TenantBacklog, c.DocumentsMaxBytes = 3, 4<<10 })
-	r.sendMany(3)
+	f := newFixture(t, func(c *consumers.Config) { c.TenantBacklog, c.DocumentsMaxBytes = 3, 4<<10 })
+	f.sendMany(3)
 	for subject, body := range map[string]string{
 		"readlevel.documents.acme":  document("one too many"),
 		"readlevel.documents.other": document("too large") + strings.Repeat(" ", 4<<10),
 	} {
-		if _, err := r.js.Publish(t.Context(), subject, []byte(body)); err == nil {
+		if _, err := f.js.Publish(t.Context(), subject, []byte(body)); err == nil {
 			t.Errorf("%s accepted %.30s", subject, body)
 		}
 	}
-	r.send("other", document("another tenant's"))
-	r.start(faults{})
-	r.wantLevels(4)
+	f.send("other", document("another tenant's"))
+	f.start(faultyScorer{})
+	f.wantLevels(4)
 }
 
 func TestAnOperatorsSettingsAreKeptAndPointedOut(t *testing.T) {
-	r := newRig(t)
-	r.alter(schema.Results, func(c *jetstream.StreamConfig) { c.MaxAge = time.Hour })
+	f := newFixture(t)
+	f.alter(schema.Results, func(c *jetstream.StreamConfig) { c.MaxAge = time.Hour })
 	var log strings.Builder
-	workertest.Open(t, r.js.Conn(), consumers.Telemetry{Logger: slog.New(slog.NewTextHandler(&log, nil))})
-	if age := r.stream(schema.Results).CachedInfo().Config.MaxAge; age != time.Hour {
+	natstest.OpenService(t, f.js.Conn(), consumers.Telemetry{Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	if age := f.stream(schema.Results).CachedInfo().Config.MaxAge; age != time.Hour {
 		t.Errorf("max_age became %v", age)
 	}
 	if strings.Count(log.String(), "\n") != 1 || !strings.Contains(log.String(), "of=READLEVEL_RESULTS setting=max_age") {
@@ -69,12 +68,12 @@ func TestAnOperatorsSettingsAreKeptAndPointedOut(t *testing.T) {
 }
 
 func TestAPrefixMakesAPoolOfItsOwn(t *testing.T) {
-	r := newRig(t)
-	workertest.Start(t, r.server.Connect(), func(c *consumers.Config) { c.Prefix = "press" })
-	r.send("acme", document("for the default pool"))
-	must(r.js.Publish(t.Context(), "press.documents.acme", []byte(document("for press"))))
-	r.await("press has answered", func() bool { return must(r.js.Stream(t.Context(), "PRESS_RESULTS")).CachedInfo().State.Msgs == 1 })
-	if r.count(schema.Documents) != 1 || r.count(schema.Results) != 0 {
+	f := newFixture(t)
+	natstest.StartWorker(t, f.server.Connect(), func(c *consumers.Config) { c.Prefix = "press" })
+	f.send("acme", document("for the default pool"))
+	must(f.js.Publish(t.Context(), "press.documents.acme", []byte(document("for press"))))
+	f.await("press has answered", func() bool { return must(f.js.Stream(t.Context(), "PRESS_RESULTS")).CachedInfo().State.Msgs == 1 })
+	if f.count(schema.Documents) != 1 || f.count(schema.Results) != 0 {
 		t.Error("press took a document of the default pool")
 	}
 }
@@ -82,22 +81,22 @@ func TestAPrefixMakesAPoolOfItsOwn(t *testing.T) {
 func TestAClusterGetsThreeReplicasAndDeliversEachDocumentOnce(t *testing.T) {
 	t.Parallel()
 	nodes := natstest.StartCluster(t, 3)
-	r := &rig{T: t, server: nodes[0], js: nodes[0].JetStream()}
-	r.configure = append(r.configure, func(c *consumers.Config) { c.InFlight, c.AckWait = 16, 30*time.Second })
-	workertest.Open(t, r.js.Conn(), r.telemetry, r.configure...)
+	f := &fixture{T: t, server: nodes[0], js: nodes[0].JetStream()}
+	f.configure = append(f.configure, func(c *consumers.Config) { c.InFlight, c.AckWait = 16, 30*time.Second })
+	natstest.OpenService(t, f.js.Conn(), f.telemetry, f.configure...)
 	for _, channel := range []schema.Channel{schema.Documents, schema.Results, schema.Dead, schema.Metrics} {
-		if replicas := r.stream(channel).CachedInfo().Config.Replicas; replicas != 3 {
+		if replicas := f.stream(channel).CachedInfo().Config.Replicas; replicas != 3 {
 			t.Errorf("%s has %d replicas", channel, replicas)
 		}
 	}
 	// Pulls end in each way: by their bytes, by their count and by their time.
 	for range 6 {
-		r.send("acme", document("padded")+strings.Repeat(" ", 900<<10))
+		f.send("acme", document("padded")+strings.Repeat(" ", 900<<10))
 	}
-	r.sendMany(50)
-	r.start(faults{})
-	r.wantLevels(56)
-	if delivered := r.consumer().CachedInfo().Delivered.Consumer; delivered != 56 {
+	f.sendMany(50)
+	f.start(faultyScorer{})
+	f.wantLevels(56)
+	if delivered := f.consumer().CachedInfo().Delivered.Consumer; delivered != 56 {
 		t.Errorf("56 documents took %d deliveries", delivered)
 	}
 }

@@ -38,10 +38,10 @@ const (
 	backlogTimeout = time.Second
 )
 
-// signals makes the spans and metrics of OpenTelemetry's messaging conventions.
+// instruments makes the spans and metrics of OpenTelemetry's messaging conventions.
 // Metrics name a subject's template, never a tenant, and no signal carries more
 // of an error than its code.
-type signals struct {
+type instruments struct {
 	log        *slog.Logger
 	tracer     trace.Tracer
 	meter      metric.Meter
@@ -61,8 +61,8 @@ type operationKind struct {
 	count      metric.Int64Counter
 }
 
-func newSignals(prefix schema.Prefix, t Telemetry) (*signals, error) {
-	s := &signals{
+func newInstruments(prefix schema.Prefix, t Telemetry) (*instruments, error) {
+	s := &instruments{
 		log:         cmp.Or(t.Logger, slog.New(slog.DiscardHandler)),
 		tracer:      cmp.Or[trace.TracerProvider](t.TracerProvider, tracenoop.NewTracerProvider()).Tracer(scope),
 		meter:       cmp.Or[metric.MeterProvider](t.MeterProvider, metricnoop.NewMeterProvider()).Meter(scope),
@@ -112,19 +112,19 @@ func newSignals(prefix schema.Prefix, t Telemetry) (*signals, error) {
 }
 
 // process begins the handling of a message, in its sender's trace.
-func (s *signals) process(ctx context.Context, channel schema.Channel, subject string, header nats.Header) (context.Context, operation) {
+func (s *instruments) process(ctx context.Context, channel schema.Channel, subject string, header nats.Header) (context.Context, operation) {
 	return s.begin(s.propagator.Extract(ctx, wire.Carrier(header)), s.processes[channel], subject)
 }
 
-func (s *signals) publish(ctx context.Context, channel schema.Channel, subject string) (context.Context, operation) {
+func (s *instruments) publish(ctx context.Context, channel schema.Channel, subject string) (context.Context, operation) {
 	return s.begin(ctx, s.publishes[channel], subject)
 }
 
-func (s *signals) settle(ctx context.Context, d *delivery, outcome outcome) (context.Context, operation) {
+func (s *instruments) settle(ctx context.Context, d *delivery, outcome outcome) (context.Context, operation) {
 	return s.begin(ctx, s.settlements[outcome], d.Subject)
 }
 
-func (s *signals) begin(ctx context.Context, kind *operationKind, subject string) (context.Context, operation) {
+func (s *instruments) begin(ctx context.Context, kind *operationKind, subject string) (context.Context, operation) {
 	ctx, span := s.tracer.Start(ctx, kind.span, kind.start...)
 	if span.IsRecording() {
 		span.SetAttributes(semconv.MessagingDestinationName(subject))
@@ -163,7 +163,7 @@ func (o operation) end(err error) {
 
 // observe registers the gauges. The backlog is asked of the server at each
 // reading, and left out when the server does not say.
-func (s *signals) observe(streams *streams, held *holding) (metric.Registration, error) {
+func (s *instruments) observe(streams *streams, held *inFlight) (metric.Registration, error) {
 	backlog, err1 := s.meter.Int64ObservableGauge("readlevel.backlog", metric.WithUnit("{document}"),
 		metric.WithDescription("Documents without an answer, in all workers together."))
 	inFlight, err2 := s.meter.Int64ObservableGauge("readlevel.in_flight", metric.WithUnit("{document}"),

@@ -25,20 +25,20 @@ const (
 	traceparent = "00-" + traceID + "-" + senderSpan + "-01"
 )
 
-func (r *rig) recordSpans() *tracetest.SpanRecorder {
+func (f *fixture) recordSpans() *tracetest.SpanRecorder {
 	spans := tracetest.NewSpanRecorder()
-	r.telemetry.TracerProvider = sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans))
+	f.telemetry.TracerProvider = sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans))
 	return spans
 }
 
 func TestTheSendersTraceContinuesWhateverTheHeadersCase(t *testing.T) {
 	for _, header := range []string{"traceparent", "Traceparent", "TRACEPARENT"} {
 		t.Run(header, func(t *testing.T) {
-			r := newRig(t)
-			spans := r.recordSpans()
-			r.start(faults{})
-			r.send("acme", document("traced"), header, traceparent)
-			r.await("the spans have ended", func() bool { return len(spans.Ended()) == 3 })
+			f := newFixture(t)
+			spans := f.recordSpans()
+			f.start(faultyScorer{})
+			f.send("acme", document("traced"), header, traceparent)
+			f.await("the spans have ended", func() bool { return len(spans.Ended()) == 3 })
 
 			publish, settle, process := spans.Ended()[0], spans.Ended()[1], spans.Ended()[2]
 			var got []string
@@ -54,7 +54,7 @@ func TestTheSendersTraceContinuesWhateverTheHeadersCase(t *testing.T) {
 				t.Errorf("the spans differ or overlap: %s", diff)
 			}
 			want := fmt.Sprintf("00-%s-%s-01", traceID, publish.SpanContext().SpanID())
-			if got := r.stored(schema.Results)[0].Header.Get("traceparent"); got != want {
+			if got := f.stored(schema.Results)[0].Header.Get("traceparent"); got != want {
 				t.Errorf("the result's traceparent is %q, want %q", got, want)
 			}
 		})
@@ -62,27 +62,27 @@ func TestTheSendersTraceContinuesWhateverTheHeadersCase(t *testing.T) {
 }
 
 func TestTheTraceReachesTheResultWithNoTelemetry(t *testing.T) {
-	r := newRig(t)
-	r.start(faults{})
-	r.send("acme", document("traced"), "traceparent", traceparent)
-	if got := r.stored(schema.Results)[0].Header.Get("traceparent"); got != traceparent {
+	f := newFixture(t)
+	f.start(faultyScorer{})
+	f.send("acme", document("traced"), "traceparent", traceparent)
+	if got := f.stored(schema.Results)[0].Header.Get("traceparent"); got != traceparent {
 		t.Errorf("the result's traceparent is %q", got)
 	}
 }
 
 func TestMetricsCountMessagesAndShowTheBacklog(t *testing.T) {
-	r := newRig(t, func(c *consumers.Config) { c.InFlight = 2 })
+	f := newFixture(t, func(c *consumers.Config) { c.InFlight = 2 })
 	reader := sdkmetric.NewManualReader()
-	r.telemetry.MeterProvider = sdkmetric.NewMeterProvider(sdkmetric.WithReader(reader))
-	g := newGate()
-	w := r.start(faults{before: g.hold})
-	r.sendMany(4)
-	r.send("acme", "broken")
-	r.await("the gauges show 5 documents, 2 of them in hand", func() bool {
+	f.telemetry.MeterProvider = sdkmetric.NewMeterProvider(sdkmetric.WithReader(reader))
+	b := newBlocker()
+	w := f.start(faultyScorer{before: b.block})
+	f.sendMany(4)
+	f.send("acme", "broken")
+	f.await("the gauges show 5 documents, 2 of them in hand", func() bool {
 		return cmp.Equal(map[string]int64{"readlevel.backlog": 5, "readlevel.in_flight": 2, "readlevel.paused": 0}, collect(t, reader))
 	})
-	g.open()
-	r.results(5)
+	b.release()
+	f.results(5)
 	if err := w.stop(); err != nil {
 		t.Fatal(err)
 	}
@@ -136,17 +136,17 @@ func collect(t *testing.T, reader sdkmetric.Reader) map[string]int64 {
 }
 
 func TestNoTextReachesLogsOrSpans(t *testing.T) {
-	r := newRig(t)
+	f := newFixture(t)
 	log := must(os.Create(filepath.Join(t.TempDir(), "log")))
 	defer log.Close()
-	spans := r.recordSpans()
-	r.telemetry.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	w := r.start(faults{})
+	spans := f.recordSpans()
+	f.telemetry.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	w := f.start(faultyScorer{})
 	for _, body := range []string{`{"id": "a", "language": "ar", "text": "نام secret"}`, `{"id": "a", "secret": 1}`, `{"id": "a", "format": "secret", "text": "a"}`, "secret"} {
-		r.send("acme", body)
-		r.ask("acme", body)()
+		f.send("acme", body)
+		f.ask("acme", body)()
 	}
-	r.results(4)
+	f.results(4)
 	if err := w.stop(); err != nil {
 		t.Fatal(err)
 	}

@@ -29,7 +29,7 @@ func (b *Broker) checkBroker() error {
 	return errors.Join(checkAddress("READLEVEL_NATS_LISTEN", b.Listen), b.validate())
 }
 
-// errUnreachable marks a failure to connect that waiting may mend.
+// errUnreachable marks a failure to connect that waiting may fix.
 var errUnreachable = errors.New("cannot reach NATS")
 
 // Connect dials the server of the settings, or else the embedded one of a worker

@@ -118,9 +118,9 @@ func (c *Credentials) nkey(options *nats.Options) error {
 	return option(options)
 }
 
-// guard has a server demand these credentials, and reports whether it now demands
-// any. Its certificate is CertFile, and those of its clients must come from CAFile.
-func (c *Credentials) guard(options *server.Options) (guarded bool, err error) {
+// requireAuth makes a server require these credentials, and reports whether there
+// are any. Its certificate is CertFile, and those of its clients must come from CAFile.
+func (c *Credentials) requireAuth(options *server.Options) (authenticated bool, err error) {
 	if _, err := c.options(); err != nil {
 		return false, err
 	}

@@ -57,8 +57,8 @@ func (b *Broker) serverOptions() (*server.Options, error) {
 	}
 	// A lone server has no replica to fall back on, so it syncs before it acknowledges.
 	options := &server.Options{Host: host, Port: cmp.Or(port, server.RANDOM_PORT), JetStream: true, StoreDir: b.DataDir, SyncAlways: true, NoSigs: true}
-	guarded, err := b.guard(options)
-	if err == nil && !guarded && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	authenticated, err := b.requireAuth(options)
+	if err == nil && !authenticated && host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		err = fmt.Errorf("READLEVEL_NATS_LISTEN is %q, where others could read every text; listen on 127.0.0.1, "+
 			"or set READLEVEL_NATS_TOKEN, or READLEVEL_NATS_USER and READLEVEL_NATS_PASSWORD", b.Listen)
 	}

@@ -42,7 +42,7 @@ func listen(address string, metrics http.Handler) (*port, error) {
 	return p, nil
 }
 
-// healthy fails only for what a restart would mend: inference that fails or hangs.
+// healthy fails only for what a restart would fix: inference that fails or hangs.
 func (p *port) healthy(ctx context.Context) error {
 	c := p.checks.Load()
 	if c == nil {

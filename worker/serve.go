@@ -29,13 +29,13 @@ type Worker struct {
 	// Editor is the address of the editor page, if that is on.
 	Editor string
 
-	settings *Settings
-	log      *slog.Logger
-	signals  *telemetry.Telemetry
-	scorer   *countedScorer
-	port     *port
-	conn     *nats.Conn
-	service  *consumers.Service
+	settings  *Settings
+	log       *slog.Logger
+	telemetry *telemetry.Telemetry
+	scorer    *countedScorer
+	port      *port
+	conn      *nats.Conn
+	service   *consumers.Service
 	// stops undo the start, the last first.
 	stops []func()
 }
@@ -100,14 +100,14 @@ func (w *Worker) onStop(what string, step func(context.Context) error) {
 }
 
 func (w *Worker) startTelemetry(ctx context.Context) (err error) {
-	if w.signals, err = telemetry.Start(ctx, w.settings.Worker); err == nil {
-		w.onStop("stop the telemetry", w.signals.Shutdown)
+	if w.telemetry, err = telemetry.Start(ctx, w.settings.Worker); err == nil {
+		w.onStop("stop the telemetry", w.telemetry.Shutdown)
 	}
 	return err
 }
 
 func (w *Worker) openPort(context.Context) (err error) {
-	if w.port, err = listen(w.settings.HTTPAddr, w.signals.Page); err != nil {
+	if w.port, err = listen(w.settings.HTTPAddr, w.telemetry.Page); err != nil {
 		return err
 	}
 	w.HTTP = w.port.listener.Addr().String()
@@ -116,7 +116,7 @@ func (w *Worker) openPort(context.Context) (err error) {
 }
 
 func (w *Worker) warm(ctx context.Context) (err error) {
-	if w.scorer, err = newCountedScorer(w.settings.ScorerOptions(), w.signals); err != nil {
+	if w.scorer, err = newCountedScorer(w.settings.ScorerOptions(), w.telemetry); err != nil {
 		return err
 	}
 	w.onStop("free the device", func(context.Context) error { return w.scorer.Close() })
@@ -142,19 +142,19 @@ func (w *Worker) join(ctx context.Context) (err error) {
 		w.stops = append(w.stops, server.stop) // However long the store takes to close.
 		broker.URL = "nats://" + dialable(server.Addr().String())
 		if w.NATS = broker.URL; broker.CertFile != "" {
-			// The certificate is for the names that others use, so the worker goes round it.
+			// The certificate is for the names that others use, so the worker connects in process.
 			broker.CAFile, broker.CertFile, options = "", "", append(options, nats.InProcessServer(server))
 		}
 		w.log.Info("embedded a NATS server", "store", broker.DataDir)
 	}
-	patience := backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond), backoff.WithMaxInterval(5*time.Second), backoff.WithMaxElapsedTime(0))
+	schedule := backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond), backoff.WithMaxInterval(5*time.Second), backoff.WithMaxElapsedTime(0))
 	w.conn, err = backoff.RetryNotifyWithData(func() (*nats.Conn, error) {
 		conn, err := broker.Connect(w.log, options...)
 		if err != nil && !errors.Is(err, errUnreachable) {
 			err = backoff.Permanent(err)
 		}
 		return conn, err
-	}, backoff.WithContext(patience, ctx), func(err error, _ time.Duration) { w.log.Warn("waiting for NATS", "error", err) })
+	}, backoff.WithContext(schedule, ctx), func(err error, _ time.Duration) { w.log.Warn("waiting for NATS", "error", err) })
 	if err != nil {
 		return err
 	}
@@ -168,20 +168,20 @@ func (w *Worker) join(ctx context.Context) (err error) {
 
 func (w *Worker) openService(ctx context.Context) (err error) {
 	w.service, err = consumers.Open(ctx, w.conn, w.settings.Config, consumers.Telemetry{
-		Logger: w.log, TracerProvider: w.signals.Tracers, MeterProvider: w.signals.Meters, Propagator: w.signals.Propagator,
+		Logger: w.log, TracerProvider: w.telemetry.Tracers, MeterProvider: w.telemetry.Meters, Propagator: w.telemetry.Propagator,
 	})
 	if err != nil {
 		return err
 	}
 	subject := w.settings.Prefix.Subject(schema.Metrics, w.settings.Worker)
-	w.signals.PublishTo(func(_ context.Context, metrics []byte) error {
+	w.telemetry.PublishTo(func(_ context.Context, metrics []byte) error {
 		if !w.conn.IsConnected() {
 			return nil // The next message has it all, and the buffer is kept for results.
 		}
 		return w.conn.PublishMsg(&nats.Msg{Subject: subject, Header: nats.Header{"content-type": {"application/json"}}, Data: metrics})
 	})
 	// The last metrics leave while the connection is still open.
-	w.onStop("send the last telemetry", w.signals.Shutdown)
+	w.onStop("send the last telemetry", w.telemetry.Shutdown)
 	return nil
 }
 

@@ -65,7 +65,7 @@ func New(conn *nats.Conn, options Options) (*Client, error) {
 		tenant:  options.Tenant,
 		prefix:  prefix,
 		objects: objects.NewStore(js, prefix, 0),
-		router:  router{turn: make(chan struct{}, 1)},
+		router:  router{lock: make(chan struct{}, 1)},
 	}, nil
 }
 
@@ -131,7 +131,7 @@ func (c *Client) upload(ctx context.Context, doc *schema.Document) ([]byte, erro
 		_, _ = c.js.Conn().RequestMsgWithContext(ctx, c.newMsg(ctx, objects.Channel))
 		cancel()
 	}
-	err = c.insist(ctx, func() error {
+	err = c.retry(ctx, func() error {
 		err := c.objects.Put(ctx, c.tenant, content)
 		if errors.Is(err, objects.ErrRefused) { // Unlike a queue, a bucket does not empty soon.
 			return schema.Errorf(schema.TooLarge, "the text is too large for a message, and %v; make room there, or send it in parts", err)
@@ -144,9 +144,9 @@ func (c *Client) upload(ctx context.Context, doc *schema.Document) ([]byte, erro
 	return schema.Encode(pointer)
 }
 
-// insist repeats a call on the tenant's bucket through an outage.
-func (c *Client) insist(ctx context.Context, call func() error) error {
-	return wire.Insist(ctx, c.js.Conn(), c.prefix.Bucket(c.tenant), call)
+// retry repeats a call on the tenant's bucket through an outage.
+func (c *Client) retry(ctx context.Context, call func() error) error {
+	return wire.Retry(ctx, c.js.Conn(), c.prefix.Bucket(c.tenant), call)
 }
 
 // Draft has a text scored at once, ahead of documents and without storing it. It is

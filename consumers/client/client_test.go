@@ -20,7 +20,6 @@ import (
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/consumers/client"
 	"github.com/readlevel/readlevel/consumers/natstest"
-	"github.com/readlevel/readlevel/consumers/workertest"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -49,8 +48,8 @@ func connect(t *testing.T, server *natstest.Server, tenant string, options ...na
 func idle(t *testing.T, configure ...func(*consumers.Config)) (*natstest.Server, func()) {
 	t.Parallel()
 	server := natstest.Start(t)
-	service := workertest.Open(t, server.Connect(), consumers.Telemetry{}, configure...)
-	return server, func() { workertest.Run(t, service, workertest.Scorer(t)) }
+	service := natstest.OpenService(t, server.Connect(), consumers.Telemetry{}, configure...)
+	return server, func() { natstest.RunService(t, service, natstest.Scorer(t)) }
 }
 
 func stateOf(t *testing.T, js jetstream.JetStream, channel schema.Channel) jetstream.StreamState {
@@ -153,7 +152,7 @@ func TestFollowYieldsTheTenantsResultsAndResumes(t *testing.T) {
 func TestLargeDocumentsAndResultsNeedNoThought(t *testing.T) {
 	t.Parallel()
 	server := natstest.Start(t, func(o *server.Options) { o.MaxPayload = 16 << 10 })
-	service, scorer := workertest.Open(t, server.Connect(), consumers.Telemetry{}), workertest.Scorer(t)
+	service, scorer := natstest.OpenService(t, server.Connect(), consumers.Telemetry{}), natstest.Scorer(t)
 	c := connect(t, server, "acme")
 	docs := []*schema.Document{
 		{ID: "text", Language: "ar", Text: strings.Repeat(sentence, 600)},
@@ -164,7 +163,7 @@ func TestLargeDocumentsAndResultsNeedNoThought(t *testing.T) {
 	for _, doc := range docs { // No worker runs, so the client creates the bucket.
 		receipts = append(receipts, must(c.Submit(t.Context(), doc)))
 	}
-	workertest.Run(t, service, scorer)
+	natstest.RunService(t, service, scorer)
 	for i, doc := range docs {
 		got, want := must(c.Await(t.Context(), receipts[i])), must(scorer.Score(t.Context(), doc))
 		want.Seq, want.Timings = got.Seq, got.Timings

@@ -18,8 +18,8 @@ import (
 
 const (
 	heartbeat = time.Second
-	// silence is when a consumer counts as lost.
-	silence = 3 * heartbeat
+	// idleTimeout is when a consumer counts as lost.
+	idleTimeout = 3 * heartbeat
 )
 
 // reader has the server push a tenant's results to its inbox, in order.
@@ -46,8 +46,8 @@ func (r *reader) subscribe(ctx context.Context) (err error) {
 	conn, stream, config := r.js.Conn(), r.prefix.Stream(schema.Results), r.start
 	config.FilterSubject = r.prefix.Subject(schema.Results, r.tenant)
 	config.AckPolicy, config.MemoryStorage, config.Replicas = jetstream.AckNonePolicy, true, 1
-	config.FlowControl, config.IdleHeartbeat, config.InactiveThreshold = true, heartbeat, silence
-	err = wire.Insist(ctx, conn, config.FilterSubject, func() error {
+	config.FlowControl, config.IdleHeartbeat, config.InactiveThreshold = true, heartbeat, idleTimeout
+	err = wire.Retry(ctx, conn, config.FilterSubject, func() error {
 		r.close()
 		if r.inbox, err = conn.SubscribeSync(conn.NewInbox()); err != nil {
 			return err
@@ -104,7 +104,7 @@ var errGap = errors.New("messages were lost on the way")
 // next returns a result, or nil after a message of the server's own. After an
 // error the consumer is of no more use.
 func (r *reader) next(ctx context.Context) (*nats.Msg, error) {
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, idleTimeout)
 	defer cancel()
 	msg, err := r.inbox.NextMsgWithContext(ctx)
 	if err != nil {
@@ -114,8 +114,8 @@ func (r *reader) next(ctx context.Context) (*nats.Msg, error) {
 		if sent := msg.Header.Get("Nats-Last-Consumer"); sent != "" && sent != strconv.FormatUint(r.received, 10) {
 			return nil, errGap
 		}
-		if goOn := cmp.Or(msg.Reply, msg.Header.Get("Nats-Consumer-Stalled")); goOn != "" {
-			return nil, r.js.Conn().Publish(goOn, nil)
+		if flowControl := cmp.Or(msg.Reply, msg.Header.Get("Nats-Consumer-Stalled")); flowControl != "" {
+			return nil, r.js.Conn().Publish(flowControl, nil)
 		}
 		return nil, nil
 	}

@@ -110,7 +110,7 @@ func (c *Client) decode(ctx context.Context, data []byte) (*schema.Result, error
 	if err != nil || result.Object == "" {
 		return result, err
 	}
-	err = c.insist(ctx, func() error {
+	err = c.retry(ctx, func() error {
 		entry, err := c.objects.Find(ctx, c.tenant, result.Object)
 		if err == nil {
 			data, err = entry.Read(ctx)

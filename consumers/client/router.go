@@ -13,8 +13,8 @@ var ErrClosed = errors.New("the readlevel client is closed")
 
 // router keeps one route open for all who wait for a result.
 type router struct {
-	// turn is a lock that a caller can stop waiting for.
-	turn   chan struct{}
+	// lock is a lock that a caller can stop waiting for.
+	lock   chan struct{}
 	route  *route
 	closed bool
 }
@@ -31,8 +31,8 @@ type route struct {
 // open returns a route that will see every result stored from now on.
 func (r *router) open(ctx context.Context, c *Client) (*route, error) {
 	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
+	case r.lock <- struct{}{}:
+		defer func() { <-r.lock }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -53,8 +53,8 @@ func (r *router) open(ctx context.Context, c *Client) (*route, error) {
 }
 
 func (r *router) close() {
-	r.turn <- struct{}{}
-	defer func() { <-r.turn }()
+	r.lock <- struct{}{}
+	defer func() { <-r.lock }()
 	r.closed = true
 	if r.route != nil {
 		r.route.stop(ErrClosed)

@@ -53,11 +53,11 @@ type usage struct {
 }
 
 func (b *bench) score(text string) (usage, error) {
-	path := filepath.Join(b.rig.Folder, "text.txt")
+	path := filepath.Join(b.testbed.Folder, "text.txt")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		return usage{}, err
 	}
-	cmd := b.rig.Command(b.ctx, []string{"READLEVEL_DEVICE=" + string(b.Device)}, "score", "--json", path)
+	cmd := b.testbed.Command(b.ctx, []string{"READLEVEL_DEVICE=" + string(b.Device)}, "score", "--json", path)
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return usage{}, err

@@ -15,7 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
@@ -34,7 +34,7 @@ type flags struct {
 type bench struct {
 	flags
 	ctx     context.Context
-	rig     *rig.Rig
+	testbed *testbed.Env
 	corpora map[string]*corpus
 	peers   map[string]*peer
 	// failed is set by a check of correctness. A missed ratio only shows.
@@ -77,12 +77,12 @@ func (b *bench) run() (err error) {
 	var stop func()
 	b.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if b.rig, err = rig.New(rig.In(b.Programs)); err != nil {
+	if b.testbed, err = testbed.New(testbed.In(b.Programs)); err != nil {
 		return err
 	}
-	defer b.rig.Close()
+	defer b.testbed.Close()
 	if b.Programs == "" {
-		if b.rig.Programs, err = rig.Build(b.ctx, b.rig.Folder); err != nil {
+		if b.testbed.Programs, err = testbed.Build(b.ctx, b.testbed.Folder); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ type peer struct {
 func (b *bench) python(args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(b.ctx, b.Python, args...)
 	var complaints strings.Builder
-	cmd.Env, cmd.Stderr = append(os.Environ(), "READLEVEL_BINARY="+b.rig.Worker), &complaints
+	cmd.Env, cmd.Stderr = append(os.Environ(), "READLEVEL_BINARY="+b.testbed.Worker), &complaints
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w\n%s", b.Python, args[0], err, &complaints)
@@ -38,7 +38,7 @@ func (b *bench) peer(language string) (*peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &peer{model: filepath.Join(b.rig.Folder, "bert-"+language)}
+	p := &peer{model: filepath.Join(b.testbed.Folder, "bert-"+language)}
 	if err := os.WriteFile(p.model+".txt", []byte(strings.Join(c.sentences, "\n")), 0o600); err != nil {
 		return nil, err
 	}

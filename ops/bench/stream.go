@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -18,7 +18,7 @@ const tenant = "bench"
 
 // site is a nats-server with its default syncing, a worker, and a plain client.
 type site struct {
-	server, worker *rig.Process
+	server, worker *testbed.Process
 	conn           *nats.Conn
 	js             jetstream.JetStream
 	// backlog is about how many sentences are kept waiting.
@@ -30,12 +30,12 @@ type site struct {
 // withSite runs use on a new site, so that no cache knows the sentences yet.
 func (b *bench) withSite(env []string, use func(*site) error) (err error) {
 	s := &site{backlog: 8000}
-	if s.server, err = b.rig.StartServer(b.ctx); err != nil {
+	if s.server, err = b.testbed.StartServer(b.ctx); err != nil {
 		return err
 	}
 	defer s.server.Kill()
 	env = append([]string{"READLEVEL_NATS_URL=" + s.server.URL, "READLEVEL_DEVICE=" + string(b.Device)}, env...)
-	if s.worker, err = b.rig.StartWorker(b.ctx, env...); err != nil {
+	if s.worker, err = b.testbed.StartWorker(b.ctx, env...); err != nil {
 		return err
 	}
 	defer s.worker.Kill()
@@ -125,7 +125,7 @@ func (s *site) send(ctx context.Context, docs []document, duration time.Duration
 
 // awaitSettled waits until no document is left, which follows its stored result.
 func (s *site) awaitSettled(ctx context.Context) error {
-	return rig.Await(ctx, func() error {
+	return testbed.Await(ctx, func() error {
 		stream, err := s.js.Stream(ctx, schema.DefaultPrefix.Stream(schema.Documents))
 		if err == nil && stream.CachedInfo().State.Msgs > 0 {
 			err = errors.New("documents are unsettled")

@@ -134,7 +134,7 @@ func (b *bench) imported() error {
 	if err != nil {
 		return err
 	}
-	models := filepath.Join(b.rig.Folder, "models")
+	models := filepath.Join(b.testbed.Folder, "models")
 	defer os.RemoveAll(models)
 	if _, err := b.python("-m", "readlevel_train", "import", bert.model, "--variant", "text", "--int8", "--out", filepath.Join(models, "bert")); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 )
 
 // The switches of the worker that build makes. A released worker has none.
@@ -53,10 +53,10 @@ func (p patch) apply(source string) (string, error) {
 }
 
 // build compiles nats-server, and the worker with its switches laid over the source.
-func build(ctx context.Context, folder string) (rig.Programs, error) {
+func build(ctx context.Context, folder string) (testbed.Programs, error) {
 	goMod, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
 	if err != nil {
-		return rig.Programs{}, fmt.Errorf("go env: %w", err)
+		return testbed.Programs{}, fmt.Errorf("go env: %w", err)
 	}
 	root := filepath.Dir(strings.TrimSpace(string(goMod)))
 	sources := map[string]string{"scorer/onnx/injected.go": inferenceSwitch}
@@ -66,7 +66,7 @@ func build(ctx context.Context, folder string) (rig.Programs, error) {
 			sources[p.file], err = p.apply(string(source))
 		}
 		if err != nil {
-			return rig.Programs{}, err
+			return testbed.Programs{}, err
 		}
 	}
 	replace := map[string]string{}
@@ -74,7 +74,7 @@ func build(ctx context.Context, folder string) (rig.Programs, error) {
 		patched := filepath.Join(folder, filepath.Base(file))
 		replace[filepath.Join(root, file)] = patched
 		if err := os.WriteFile(patched, []byte(source), 0o600); err != nil {
-			return rig.Programs{}, err
+			return testbed.Programs{}, err
 		}
 	}
 	overlay := filepath.Join(folder, "overlay.json")
@@ -83,7 +83,7 @@ func build(ctx context.Context, folder string) (rig.Programs, error) {
 		err = os.WriteFile(overlay, description, 0o600)
 	}
 	if err != nil {
-		return rig.Programs{}, err
+		return testbed.Programs{}, err
 	}
-	return rig.Build(ctx, folder, "-overlay", overlay)
+	return testbed.Build(ctx, folder, "-overlay", overlay)
 }

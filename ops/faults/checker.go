@@ -10,7 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 )
 
 // levels is what must be equal in two answers to one text.
@@ -32,26 +32,26 @@ type record struct {
 type verdict struct {
 	accepted, faults, poisoned, restarts int
 	// Each of these must be zero.
-	lost, answeredTwice, wrong, goodButDead, strays int
+	lost, answeredTwice, wrong, goodButDead, unexpected int
 }
 
 func (v verdict) passed() bool {
-	return v.accepted > 0 && v.lost+v.answeredTwice+v.wrong+v.goodButDead+v.strays == 0
+	return v.accepted > 0 && v.lost+v.answeredTwice+v.wrong+v.goodButDead+v.unexpected == 0
 }
 
 func (v verdict) String() string {
 	return fmt.Sprintf("%d documents, %d faults, %d workers restarted after dying: %d lost, %d answered twice, %d answered wrongly, "+
 		"%d good ones dead-lettered, %d answers to nothing; %d that crash a worker were given up",
-		v.accepted, v.faults, v.restarts, v.lost, v.answeredTwice, v.wrong, v.goodButDead, v.strays, v.poisoned)
+		v.accepted, v.faults, v.restarts, v.lost, v.answeredTwice, v.wrong, v.goodButDead, v.unexpected, v.poisoned)
 }
 
-// judge holds the streams against what was accepted, and the levels of each text.
-func judge(accepted map[string]submission, expected map[string]levels, results, dead []record) verdict {
+// check holds the streams against what was accepted, and the levels of each text.
+func check(accepted map[string]submission, expected map[string]levels, results, dead []record) verdict {
 	v := verdict{accepted: len(accepted)}
 	answers, letters := map[string][]record{}, map[string]int{}
 	for _, result := range results {
 		if _, known := accepted[result.ID]; !known {
-			v.strays++
+			v.unexpected++
 		}
 		answers[result.ID] = append(answers[result.ID], result)
 	}
@@ -80,12 +80,12 @@ func judge(accepted map[string]submission, expected map[string]levels, results, 
 }
 
 // expect has `readlevel score`, which uses no broker, level the texts.
-func expect(ctx context.Context, r *rig.Rig, texts []string) (map[string]levels, error) {
+func expect(ctx context.Context, bed *testbed.Env, texts []string) (map[string]levels, error) {
 	var input bytes.Buffer
 	for _, text := range texts {
 		input.Write(append(message(text, text), '\n'))
 	}
-	command := r.Command(ctx, []string{"READLEVEL_DEVICE=cpu"}, "score", "--json")
+	command := bed.Command(ctx, []string{"READLEVEL_DEVICE=cpu"}, "score", "--json")
 	command.Stdin = &input
 	output, err := command.CombinedOutput()
 	if err != nil {
@@ -103,7 +103,7 @@ func expect(ctx context.Context, r *rig.Rig, texts []string) (map[string]levels,
 }
 
 // read returns all that a stream holds.
-func (s *site) read(ctx context.Context, name string) ([]record, error) {
+func (s *deployment) read(ctx context.Context, name string) ([]record, error) {
 	stream, err := s.stream(ctx, name)
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func (s *site) read(ctx context.Context, name string) ([]record, error) {
 	var records []record
 	for range stream.CachedInfo().State.Msgs {
 		msg, err := messages.Next(jetstream.NextMaxWait(10 * ackWait))
-		if err == nil && msg.Subject() != ballast {
+		if err == nil && msg.Subject() != filler {
 			records = append(records, record{subject: msg.Subject()})
 			err = json.Unmarshal(msg.Data(), &records[len(records)-1])
 		}

@@ -7,50 +7,50 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 )
 
-// fault breaks something, lets that last, and mends what an operator would.
+// fault breaks something, lets that last, and repairs what an operator would.
 type fault struct {
 	name string
-	do   func(*site, context.Context) error
+	do   func(*deployment, context.Context) error
 }
 
 func allFaults() []fault {
 	return []fault{
-		{"kill a worker", (*site).killWorker},
+		{"kill a worker", (*deployment).killWorker},
 		{"pause a worker", signalWorker(syscall.SIGSTOP, syscall.SIGCONT, 1)},
 		{"fail inference", signalWorker(syscall.SIGUSR1, syscall.SIGHUP, 1)},
 		{"hang inference", signalWorker(syscall.SIGUSR2, syscall.SIGHUP, 4)}, // Long enough, at times, to be noticed.
-		{"restart the workers in turn", (*site).restartWorkers},
-		{"send a document that crashes the process", (*site).poison},
-		{"kill a stream's leader", (*site).killLeader},
-		{"restart the cluster", (*site).restartCluster},
-		{"cut the connections", (*site).cutConnections},
-		{"delete the consumer", (*site).deleteConsumer},
-		{"fill the result stream, and kill a worker that waits", (*site).fillResults},
-		{"take the collector away", (*site).removeCollector},
+		{"restart the workers in turn", (*deployment).restartWorkers},
+		{"send a document that crashes the process", (*deployment).poison},
+		{"kill a stream's leader", (*deployment).killLeader},
+		{"restart the cluster", (*deployment).restartCluster},
+		{"cut the connections", (*deployment).cutConnections},
+		{"delete the consumer", (*deployment).deleteConsumer},
+		{"fill the result stream, and kill a worker that waits", (*deployment).fillResults},
+		{"take the collector away", (*deployment).removeCollector},
 	}
 }
 
-func (s *site) killWorker(ctx context.Context) error {
+func (s *deployment) killWorker(ctx context.Context) error {
 	pick(s, s.workers...).Kill()
-	s.last(ctx)
+	s.wait(ctx)
 	return nil
 }
 
-func signalWorker(start, end syscall.Signal, lengths int) func(*site, context.Context) error {
-	return func(s *site, ctx context.Context) error {
+func signalWorker(start, end syscall.Signal, lengths int) func(*deployment, context.Context) error {
+	return func(s *deployment, ctx context.Context) error {
 		worker := pick(s, s.workers...)
 		err := worker.Signal(start)
 		for range lengths {
-			s.last(ctx)
+			s.wait(ctx)
 		}
 		return errors.Join(err, worker.Signal(end))
 	}
 }
 
-func (s *site) restartWorkers(ctx context.Context) error {
+func (s *deployment) restartWorkers(ctx context.Context) error {
 	for _, worker := range s.workers {
 		if err := worker.Stop(); err != nil {
 			return err
@@ -64,7 +64,7 @@ func (s *site) restartWorkers(ctx context.Context) error {
 
 // poison lasts until the document is given up, so that no later fault is done to a
 // worker that it has just killed.
-func (s *site) poison(ctx context.Context) error {
+func (s *deployment) poison(ctx context.Context) error {
 	seq, err := s.sender.sendPoison(ctx)
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (s *site) poison(ctx context.Context) error {
 	})
 }
 
-func (s *site) killLeader(ctx context.Context) error {
+func (s *deployment) killLeader(ctx context.Context) error {
 	stream, err := s.stream(ctx, pick(s, documentsStream, resultsStream))
 	if err != nil {
 		return err
@@ -91,34 +91,34 @@ func (s *site) killLeader(ctx context.Context) error {
 			server.Kill()
 		}
 	}
-	s.last(ctx)
+	s.wait(ctx)
 	return startAll(ctx, s.servers)
 }
 
-func (s *site) restartCluster(ctx context.Context) error {
+func (s *deployment) restartCluster(ctx context.Context) error {
 	for _, server := range s.servers {
 		server.Kill()
 	}
-	s.last(ctx)
+	s.wait(ctx)
 	return startAll(ctx, s.servers)
 }
 
-func (s *site) cutConnections(ctx context.Context) error {
-	for _, link := range s.links {
+func (s *deployment) cutConnections(ctx context.Context) error {
+	for _, link := range s.proxies {
 		defer link.cut()()
 	}
-	s.last(ctx)
+	s.wait(ctx)
 	return nil
 }
 
-func (s *site) deleteConsumer(ctx context.Context) error {
-	return rig.Await(ctx, func() error { return s.js.DeleteConsumer(ctx, documentsStream, sharedConsumer) })
+func (s *deployment) deleteConsumer(ctx context.Context) error {
+	return testbed.Await(ctx, func() error { return s.js.DeleteConsumer(ctx, documentsStream, sharedConsumer) })
 }
 
-// ballast is the subject of what fills the result stream.
-const ballast = "readlevel.results.ballast"
+// filler is the subject of what fills the result stream.
+const filler = "readlevel.results.filler"
 
-func (s *site) fillResults(ctx context.Context) error {
+func (s *deployment) fillResults(ctx context.Context) error {
 	stream, err := s.stream(ctx, resultsStream)
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ func (s *site) fillResults(ctx context.Context) error {
 	limit := func(bytes int64) error {
 		config := stream.CachedInfo().Config
 		config.MaxBytes = bytes
-		return rig.Await(ctx, func() error {
+		return testbed.Await(ctx, func() error {
 			_, err := s.js.UpdateStream(ctx, config)
 			return err
 		})
@@ -137,8 +137,8 @@ func (s *site) fillResults(ctx context.Context) error {
 		return err
 	}
 	size := 512 << 10
-	err = rig.Await(ctx, func() error {
-		_, err := s.js.Publish(ctx, ballast, make([]byte, size))
+	err = testbed.Await(ctx, func() error {
+		_, err := s.js.Publish(ctx, filler, make([]byte, size))
 		if _, refused := errors.AsType[*jetstream.APIError](err); refused {
 			size /= 2
 		}
@@ -154,7 +154,7 @@ func (s *site) fillResults(ctx context.Context) error {
 	if err := s.sender.send(ctx, 20); err != nil {
 		return err
 	}
-	err = rig.Await(ctx, func() error {
+	err = testbed.Await(ctx, func() error {
 		for _, worker := range s.workers {
 			if metrics, _ := worker.Metrics(ctx); metrics["readlevel_paused"] > 0 && metrics["readlevel_in_flight"] > 0 {
 				worker.Kill()
@@ -163,12 +163,12 @@ func (s *site) fillResults(ctx context.Context) error {
 		}
 		return errors.New("no worker has paused")
 	})
-	s.last(ctx)
+	s.wait(ctx)
 	return errors.Join(err, limit(-1))
 }
 
-func (s *site) removeCollector(ctx context.Context) error {
+func (s *deployment) removeCollector(ctx context.Context) error {
 	defer s.collector.cut()()
-	s.last(ctx)
+	s.wait(ctx)
 	return nil
 }

@@ -50,11 +50,11 @@ func TestTheCheckerCountsEachKindOfBreach(t *testing.T) {
 		"another level":  {altered(func(r *record) { r.Level++ }), nil, verdict{wrong: 1}},
 		"another seq":    {altered(func(r *record) { r.Seq++ }), nil, verdict{wrong: 1}},
 		"another tenant": {altered(func(r *record) { r.subject += "2" }), nil, verdict{wrong: 1}},
-		"another id":     {altered(func(r *record) { r.ID = "b" }), nil, verdict{lost: 1, strays: 1}},
+		"another id":     {altered(func(r *record) { r.ID = "b" }), nil, verdict{lost: 1, unexpected: 1}},
 		"dead":           {[]record{good}, []record{{ID: "a"}}, verdict{goodButDead: 1}},
 	} {
 		test.want.accepted = 1
-		if got := judge(accepted, expected, test.results, test.dead); got != test.want || got.passed() != (name == "none") {
+		if got := check(accepted, expected, test.results, test.dead); got != test.want || got.passed() != (name == "none") {
 			t.Errorf("%s: %v", name, got)
 		}
 	}

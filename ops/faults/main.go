@@ -2,7 +2,7 @@
 // one fault after another to them under load, and then checks that every accepted
 // document got exactly one result, with the right levels. Run it within this module.
 //
-// It imports only rig: its sender and checker share no code with the worker.
+// It imports only testbed: its sender and checker share no code with the worker.
 package main
 
 import (

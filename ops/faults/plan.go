@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 )
 
 // plan describes a run.
@@ -23,25 +23,25 @@ type plan struct {
 	logf     func(format string, args ...any)
 }
 
-// run returns an error if the site did not recover, and otherwise the verdict.
-func (p plan) run(ctx context.Context, programs rig.Programs) (v verdict, err error) {
-	r, err := rig.New(programs)
+// run returns an error if the deployment did not recover, and otherwise the verdict.
+func (p plan) run(ctx context.Context, programs testbed.Programs) (v verdict, err error) {
+	bed, err := testbed.New(programs)
 	if err != nil {
 		return v, err
 	}
-	defer r.Close()
-	expected, err := expect(ctx, r, texts())
+	defer bed.Close()
+	expected, err := expect(ctx, bed, texts())
 	if err != nil {
 		return v, err
 	}
-	s := &site{random: rand.New(rand.NewPCG(p.seed, 0)), longest: p.longest}
+	s := &deployment{random: rand.New(rand.NewPCG(p.seed, 0)), longest: p.longest}
 	defer s.close()
 	defer func() {
 		if err != nil || !v.passed() && !p.ackFirst {
 			p.showLogs(s)
 		}
 	}()
-	if err := p.start(ctx, r, s); err != nil {
+	if err := p.start(ctx, bed, s); err != nil {
 		return v, err
 	}
 	if err := p.doFaults(ctx, s); err != nil {
@@ -49,13 +49,13 @@ func (p plan) run(ctx context.Context, programs rig.Programs) (v verdict, err er
 	}
 	results, resultsErr := s.read(ctx, resultsStream)
 	dead, deadErr := s.read(ctx, deadStream)
-	v = judge(s.sender.accepted, expected, results, dead)
+	v = check(s.sender.accepted, expected, results, dead)
 	v.faults, v.restarts = p.count, s.restarts
 	return v, errors.Join(resultsErr, deadErr)
 }
 
-func (p plan) start(ctx context.Context, r *rig.Rig, s *site) error {
-	url, err := s.startServers(ctx, r)
+func (p plan) start(ctx context.Context, bed *testbed.Env, s *deployment) error {
+	url, err := s.startServers(ctx, bed)
 	if err != nil {
 		return err
 	}
@@ -67,10 +67,10 @@ func (p plan) start(ctx context.Context, r *rig.Rig, s *site) error {
 	if p.ackFirst {
 		env = append(env, ackFirstVariable+"=1")
 	}
-	return s.startWorkers(ctx, r, env...)
+	return s.startWorkers(ctx, bed, env...)
 }
 
-func (p plan) doFaults(ctx context.Context, s *site) error {
+func (p plan) doFaults(ctx context.Context, s *deployment) error {
 	var order []int
 	for len(order) < p.count {
 		order = append(order, s.random.Perm(len(p.faults))...)
@@ -87,7 +87,7 @@ func (p plan) doFaults(ctx context.Context, s *site) error {
 
 // underLoad does a fault while documents are on their way. The next begins as soon
 // as the workers are ready, with whatever this one has left unanswered.
-func (s *site) underLoad(ctx context.Context, f fault, documents int) error {
+func (s *deployment) underLoad(ctx context.Context, f fault, documents int) error {
 	if err := s.sender.send(ctx, documents/3); err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (s *site) underLoad(ctx context.Context, f fault, documents int) error {
 	return <-sent
 }
 
-func (p plan) showLogs(s *site) {
+func (p plan) showLogs(s *deployment) {
 	const lines = 10
 	for _, process := range append(s.servers, s.workers...) {
 		log := strings.Split(process.Log(), "\n")

@@ -11,7 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 )
 
 // sendersAtOnce is how many publishes wait for their PubAck at a time.
@@ -71,7 +71,7 @@ func (s *sender) sendPoison(ctx context.Context) (seq uint64, err error) {
 func (s *sender) sendOne(ctx context.Context, kind string) (seq uint64, err error) {
 	number := int(s.next.Add(1))
 	id, sent := fmt.Sprint(kind, number), submission{tenant: fmt.Sprint("tenant-", number%5), text: s.texts[number%len(s.texts)]}
-	err = rig.Await(ctx, func() error {
+	err = testbed.Await(ctx, func() error {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
 		ack, err := s.js.Publish(ctx, "readlevel.documents."+sent.tenant, message(id, sent.text), jetstream.WithMsgID(id))

@@ -8,20 +8,20 @@ import (
 // unexportedTraces is how many traces a second begin sampled while spans go nowhere.
 const unexportedTraces = 100
 
-// sparing samples new traces up to a rate. It is for a worker that exports no
+// rateLimited samples new traces up to a rate. It is for a worker that exports no
 // spans, where they serve only exemplars and the readers of results, and recording
 // every one would be a large part of a short document's cost.
-type sparing struct{ limiter *rate.Limiter }
+type rateLimited struct{ limiter *rate.Limiter }
 
-func newSparingSampler() sdktrace.Sampler {
-	return sdktrace.ParentBased(sparing{rate.NewLimiter(unexportedTraces, unexportedTraces)})
+func newRateLimitedSampler() sdktrace.Sampler {
+	return sdktrace.ParentBased(rateLimited{rate.NewLimiter(unexportedTraces, unexportedTraces)})
 }
 
-func (s sparing) ShouldSample(sdktrace.SamplingParameters) sdktrace.SamplingResult {
+func (s rateLimited) ShouldSample(sdktrace.SamplingParameters) sdktrace.SamplingResult {
 	if s.limiter.Allow() {
 		return sdktrace.SamplingResult{Decision: sdktrace.RecordAndSample}
 	}
 	return sdktrace.SamplingResult{Decision: sdktrace.Drop}
 }
 
-func (sparing) Description() string { return "Sparing" }
+func (rateLimited) Description() string { return "RateLimited" }

@@ -77,7 +77,7 @@ func (t *Telemetry) startTraces(ctx context.Context, service *resource.Resource)
 		}
 		options = append(options, sdktrace.WithBatcher(exporter))
 	} else if os.Getenv("OTEL_TRACES_SAMPLER") == "" {
-		options = append(options, sdktrace.WithSampler(newSparingSampler()))
+		options = append(options, sdktrace.WithSampler(newRateLimitedSampler()))
 	}
 	provider := sdktrace.NewTracerProvider(options...)
 	t.Tracers, t.shutdowns = provider, append(t.shutdowns, provider.Shutdown)

@@ -1,12 +1,12 @@
-package objects
+package objects_test
 
 import (
 	"slices"
 	"testing"
 
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/readlevel/readlevel/consumers/internal/objects"
 	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/schema"
 )
@@ -26,14 +26,14 @@ func TestAnEntryLastsAsLongAsWhatPointsToIt(t *testing.T) {
 		streams[channel] = must(js.CreateStream(ctx, jetstream.StreamConfig{Name: prefix.Stream(channel), Subjects: []string{prefix.Subject(channel, "*")}}))
 		must(js.Publish(ctx, prefix.Subject(channel, "acme"), nil))
 	}
-	store := NewStore(js, prefix, 0)
+	store := objects.NewStore(js, prefix, 0)
 	for name, holder := range map[string]schema.Channel{
 		"readlevel/waiting": schema.Documents, "readlevel/failed": schema.Documents, "readlevel/result": schema.Results, "the sender's": schema.Documents,
 	} {
-		must(0, store.Put(ctx, "acme", Content{Name: name, Holder: holder, Data: []byte("text")}))
+		must(0, store.Put(ctx, "acme", objects.Content{Name: name, Holder: holder, Data: []byte("text")}))
 	}
-	otherPool := NewStore(js, prefix+"-gpu", 0)
-	must(0, otherPool.Put(ctx, "acme", Content{Name: "readlevel/theirs", Holder: schema.Results}))
+	otherPool := objects.NewStore(js, prefix+"-gpu", 0)
+	must(0, otherPool.Put(ctx, "acme", objects.Content{Name: "readlevel/theirs", Holder: schema.Results}))
 	must(0, store.Hold(ctx, "acme", "readlevel/failed", schema.Dead))
 	must(0, store.Hold(ctx, "acme", "readlevel/gone", schema.Dead))
 
@@ -50,7 +50,7 @@ func TestAnEntryLastsAsLongAsWhatPointsToIt(t *testing.T) {
 	must(0, store.Sweep(ctx, 0))
 	wantLeft("nothing", "readlevel/failed", "readlevel/result", "readlevel/waiting", "the sender's")
 	must(0, streams[schema.Documents].Purge(ctx))
-	must(0, store.Sweep(ctx, Grace))
+	must(0, store.Sweep(ctx, objects.Grace))
 	wantLeft("a moment", "readlevel/failed", "readlevel/result", "readlevel/waiting", "the sender's")
 	must(0, store.Sweep(ctx, 0))
 	wantLeft("the documents", "readlevel/failed", "readlevel/result", "the sender's")
@@ -64,20 +64,4 @@ func TestAnEntryLastsAsLongAsWhatPointsToIt(t *testing.T) {
 	if _, err := otherPool.Find(ctx, "acme", "readlevel/theirs"); err != nil {
 		t.Errorf("another pool's entry was swept: %v", err)
 	}
-}
-
-func FuzzDecodeSentences(f *testing.F) {
-	for _, seed := range []string{`[]`, `["نام", "\u0627"]`, ` ["a"] `, `["a"] 1`, `["a",`, `[["a"]]`, `"a"`, "[\"\xff\"]"} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := decodeSentences(append([]byte("\ufeff"), data...))
-		var value any
-		isList := json.Unmarshal(data, &value) == nil
-		items, ok := value.([]any)
-		isList = isList && ok && !slices.ContainsFunc(items, func(item any) bool { _, ok := item.(string); return !ok })
-		if isList != (err == nil) || isList && !slices.EqualFunc(got, items, func(a string, b any) bool { return a == b }) {
-			t.Errorf("%q gave %q and %v", data, got, err)
-		}
-	})
 }

@@ -133,7 +133,7 @@ func (s *Store) writeError(tenant string, err error) error {
 	if answer, ok := errors.AsType[*jetstream.APIError](err); ok {
 		// The code of a full stream is also that of a failing disk.
 		full := answer.ErrorCode == codeNotStored && strings.HasPrefix(answer.Description, "maximum ")
-		refused = full || answer.Code == http.StatusBadRequest && !wire.IsPassing(answer)
+		refused = full || answer.Code == http.StatusBadRequest && !wire.IsTransient(answer)
 	}
 	if refused {
 		return fmt.Errorf("the bucket %s %w (%w)", s.bucket(tenant), ErrRefused, err)

@@ -16,17 +16,17 @@ import (
 )
 
 const (
-	// MaxWait is the longest that [Insist] goes on.
+	// MaxWait is the longest that [Retry] goes on.
 	MaxWait = 12 * time.Hour
-	// maxSilence is how long a stream may not answer, as in an election, before a
+	// maxNoResponse is how long a stream may not answer, as in an election, before a
 	// sender concludes that it never will.
-	maxSilence = 15 * time.Second
+	maxNoResponse = 15 * time.Second
 )
 
 // Submit publishes a document and returns its sequence number. The message's
 // Nats-Msg-Id keeps a repeat from being stored twice.
 func Submit(ctx context.Context, js jetstream.JetStream, msg *nats.Msg) (seq uint64, err error) {
-	err = Insist(ctx, js.Conn(), msg.Subject, func() error {
+	err = Retry(ctx, js.Conn(), msg.Subject, func() error {
 		// A lost PubAck is given up in time to try again, whatever the deadline of ctx.
 		ctx, cancel := context.WithTimeout(ctx, js.Options().DefaultTimeout)
 		defer cancel()
@@ -45,11 +45,11 @@ func Submit(ctx context.Context, js jetstream.JetStream, msg *nats.Msg) (seq uin
 	return seq, nil
 }
 
-// Insist repeats a sender's call, with backoff, while a stream is full, a tenant is
+// Retry repeats a sender's call, with backoff, while a stream is full, a tenant is
 // at its cap or the connection is down. The call's subjects contain target.
-func Insist(ctx context.Context, conn *nats.Conn, target string, call func() error) error {
+func Retry(ctx context.Context, conn *nats.Conn, target string, call func() error) error {
 	var last error
-	heard := time.Now()
+	lastResponse := time.Now()
 	err := backoff.Retry(func() error {
 		reconnects := conn.Stats().Reconnects
 		err := call()
@@ -60,25 +60,25 @@ func Insist(ctx context.Context, conn *nats.Conn, target string, call func() err
 		_, final := errors.AsType[*schema.Error](err)
 		refusal, refused := errors.AsType[*jetstream.APIError](err)
 		switch {
-		case final, conn.IsClosed(), errors.Is(err, nats.ErrMaxPayload), refused && !IsPassing(refusal):
+		case final, conn.IsClosed(), errors.Is(err, nats.ErrMaxPayload), refused && !IsTransient(refusal):
 			return backoff.Permanent(err)
 		case refused, !conn.IsConnected(), conn.Stats().Reconnects > reconnects:
-			heard = time.Now()
+			lastResponse = time.Now()
 		case isForbidden(conn, target):
 			return backoff.Permanent(conn.LastError())
-		case time.Since(heard) > maxSilence:
+		case time.Since(lastResponse) > maxNoResponse:
 			return backoff.Permanent(err)
 		}
 		return err
-	}, Patience(ctx, MaxWait))
+	}, Backoff(ctx, MaxWait))
 	if err != nil && ctx.Err() != nil && last != nil {
 		return fmt.Errorf("%w, while waiting after: %w", err, last)
 	}
 	return err
 }
 
-// IsPassing reports whether the server may accept later what it refuses now.
-func IsPassing(refusal *jetstream.APIError) bool {
+// IsTransient reports whether the server may accept later what it refuses now.
+func IsTransient(refusal *jetstream.APIError) bool {
 	return refusal.Code == http.StatusServiceUnavailable || refusal.Code == http.StatusTooManyRequests ||
 		refusal.ErrorCode == codeInProcess || refusal.ErrorCode == codeAccountFull
 }

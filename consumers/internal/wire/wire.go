@@ -1,5 +1,5 @@
-// Package wire holds the habits that the worker and the client share on NATS:
-// headers, sizes, names, replicas and patience.
+// Package wire holds the NATS conventions that the worker and the client share:
+// headers, sizes, names, replicas and retries.
 //
 // Of this module it imports only schema.
 package wire
@@ -74,9 +74,9 @@ func Replicated[T any](replicas int, create func(replicas int) (T, error)) (T, e
 	return created, err
 }
 
-// Patience returns the schedule for repeating a call to a server that is full or
+// Backoff returns the schedule for repeating a call to a server that is full or
 // away. It ends with ctx, and after limit unless that is zero.
-func Patience(ctx context.Context, limit time.Duration) backoff.BackOff {
+func Backoff(ctx context.Context, limit time.Duration) backoff.BackOff {
 	return backoff.WithContext(backoff.NewExponentialBackOff(
 		backoff.WithInitialInterval(50*time.Millisecond),
 		backoff.WithMaxInterval(2*time.Second),

@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/readlevel/readlevel/consumers/dead"
+	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/worker/internal/report"
 )
@@ -25,20 +25,20 @@ type letterFlags struct {
 }
 
 // each calls take with the chosen letters.
-func (f *letterFlags) each(s *session, take func(*dead.Office, *dead.Letter) error) error {
+func (f *letterFlags) each(s *session, take func(*consumers.DeadLetterQueue, *consumers.DeadLetter) error) error {
 	conn, err := s.connect()
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	office, err := dead.Open(s.ctx, conn, s.settings.Prefix)
+	queue, err := consumers.OpenDeadLetterQueue(s.ctx, conn, s.settings.Prefix)
 	if err != nil {
 		return err
 	}
 	found := false
-	for letter, err := range office.Letters(s.ctx, dead.Filter{Seqs: f.Letters, Tenant: f.Tenant, Code: f.Code}) {
+	for letter, err := range queue.Letters(s.ctx, consumers.DeadLetterFilter{Seqs: f.Letters, Tenant: f.Tenant, Code: f.Code}) {
 		if err == nil {
-			err = take(office, letter)
+			err = take(queue, letter)
 		}
 		if err != nil {
 			return err
@@ -58,10 +58,10 @@ type deadListCommand struct {
 
 func (c *deadListCommand) Run(s *session) error {
 	if c.JSON {
-		return c.each(s, func(_ *dead.Office, letter *dead.Letter) error { return s.printJSON(letter) })
+		return c.each(s, func(_ *consumers.DeadLetterQueue, letter *consumers.DeadLetter) error { return s.printJSON(letter) })
 	}
 	table, heading := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0), "LETTER\tTIME\tTENANT\tSEQ\tID\tCODE\tREASON\n"
-	err := c.each(s, func(_ *dead.Office, l *dead.Letter) error {
+	err := c.each(s, func(_ *consumers.DeadLetterQueue, l *consumers.DeadLetter) error {
 		_, err := fmt.Fprintf(table, "%s%d\t%s\t%s\t%d\t%.60s\t%s\t%s\n", heading, l.Seq, l.Time.UTC().Format(time.RFC3339), report.Printable(l.Tenant),
 			l.DocumentSeq, report.Printable(cmp.Or(l.ID, "-")), report.Printable(string(l.Error.Code)), report.Printable(l.Error.Message))
 		heading = ""
@@ -75,8 +75,8 @@ type deadReplayCommand struct{ letterFlags }
 // Run goes on past a letter whose body is gone, and leaves that one in place.
 func (c *deadReplayCommand) Run(s *session) error {
 	var failed error
-	err := c.each(s, func(office *dead.Office, letter *dead.Letter) error {
-		seq, err := office.Replay(s.ctx, letter)
+	err := c.each(s, func(queue *consumers.DeadLetterQueue, letter *consumers.DeadLetter) error {
+		seq, err := queue.Replay(s.ctx, letter)
 		if _, ownFault := errors.AsType[*schema.Error](err); ownFault {
 			failed = status(statusFailed)
 			_, err = fmt.Fprintf(s.stderr, "letter %d: not sent: %s\n", letter.Seq, report.Printable(err.Error()))

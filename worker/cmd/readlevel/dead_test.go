@@ -4,14 +4,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readlevel/readlevel/consumers/dead"
-	"github.com/readlevel/readlevel/consumers/workertest"
+	"github.com/readlevel/readlevel/consumers"
+	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/schema"
 )
 
 func TestDeadLettersAreListedAndReplayed(t *testing.T) {
 	server := joinServer(t)
-	js, acme := server.JetStream(), dial(t, server.URL())
+	js := server.JetStream()
+	awaitMessage := func(channel schema.Channel, seq uint64) []byte {
+		stream := must(js.Stream(t.Context(), schema.DefaultPrefix.Stream(channel)))(t)
+		natstest.Eventually(t, "the answer is stored", func() bool { return must(stream.Info(t.Context()))(t).State.LastSeq >= seq })
+		return must(stream.GetMsg(t.Context(), seq))(t).Data
+	}
 	says := func(args string, wantStatus int, want ...string) string {
 		t.Helper()
 		stdout, stderr, status := command(t, "", strings.Fields(args)...)
@@ -24,24 +29,23 @@ func TestDeadLettersAreListedAndReplayed(t *testing.T) {
 	}
 	says("dead list", 0, "no dead letters")
 
-	stop := workertest.Start(t, server.Connect())
+	stop := natstest.StartWorker(t, server.Connect())
 	for i, body := range []string{`{"id": "early\u001b[2J", "language": "ar", "object": "book"}`, "broken"} {
-		acme.send(body)
-		acme.await(schema.Dead, func(length uint64) bool { return length > uint64(i) })
+		must(js.Publish(t.Context(), "readlevel.documents.acme", []byte(body)))(t)
+		awaitMessage(schema.Results, uint64(i+1))
 	}
 	says("dead list", 0, "LETTER", "early\ufffd[2J", "object_not_found", "invalid_json")
 	says("dead list --tenant other", 0, "no dead letters")
-	letters := decodeLines[dead.Letter](t, says("dead list --json --code invalid_json", 0))
+	letters := decodeLines[consumers.DeadLetter](t, says("dead list --json --code invalid_json", 0))
 	if len(letters) != 1 || letters[0].Seq != 2 || letters[0].Tenant != "acme" {
 		t.Errorf("the letters are %+v", letters)
 	}
 
-	// Once its cause is mended, a replayed document gets a level.
+	// Once its cause is fixed, a replayed document gets a level.
 	must(js.Conn().RequestWithContext(t.Context(), "readlevel.buckets.acme", nil))(t)
 	must(must(js.ObjectStore(t.Context(), "readlevel-acme"))(t).PutString(t.Context(), "book", "نام الطفل."))(t)
 	says("dead replay 1", 0, "letter 1: queued as seq 3")
-	acme.await(schema.Results, func(length uint64) bool { return length == 3 })
-	if result := must(schema.DecodeResult(acme.stored(schema.Results)[2].Data))(t); result.Seq != 3 || result.Level == 0 {
+	if result := must(schema.DecodeResult(awaitMessage(schema.Results, 3)))(t); result.Seq != 3 || result.Level == 0 {
 		t.Errorf("the replay got %+v", result)
 	}
 	if err := stop(); err != nil {

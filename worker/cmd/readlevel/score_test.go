@@ -38,7 +38,7 @@ func decodeLines[T any](t *testing.T, output string) []T {
 }
 
 func TestScoreKeepsTheOrderOfItsInputsAndGoesOnPastBadOnes(t *testing.T) {
-	messages := slices.Insert(stories(1200, 2), 600, `{"id": "story-bad", "text": "123"}`, "not JSON")
+	messages := slices.Insert(stories(1200), 600, `{"id": "story-bad", "text": "123"}`, "not JSON")
 	stdout, _, status := command(t, strings.Join(messages, "\n"), "score", "--json", "-", "missing.txt", samples+"ar-1-kitten.txt")
 	results := decodeLines[schema.Result](t, stdout)
 	if status != statusFailed || len(results) != 1204 {

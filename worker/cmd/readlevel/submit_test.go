@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,25 +12,44 @@ import (
 
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/consumers/natstest"
-	"github.com/readlevel/readlevel/consumers/workertest"
 	"github.com/readlevel/readlevel/schema"
 )
+
+// must returns a function that ends the test on an error and else gives the value.
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+// stories returns documents of several lengths, one JSON object each.
+func stories(count int) []string {
+	messages := make([]string, count)
+	for i := range messages {
+		messages[i] = fmt.Sprintf(`{"id": "story-%d", "language": "ar", "text": "%s"}`, i, strings.Repeat("خرج الفلاح إلى حقله. ", 1+i%3))
+	}
+	return messages
+}
 
 // joinServer points the commands of a test at a server with streams and no worker.
 func joinServer(t *testing.T) *natstest.Server {
 	server := natstest.Start(t)
-	workertest.Open(t, server.Connect(), consumers.Telemetry{})
+	natstest.OpenService(t, server.Connect(), consumers.Telemetry{})
 	t.Setenv("READLEVEL_NATS_URL", server.URL())
 	return server
 }
 
 func TestSubmitWaitPrintsWhatScorePrints(t *testing.T) {
-	workertest.Start(t, joinServer(t).Connect(), func(c *consumers.Config) { c.InFlight = 64 })
+	natstest.StartWorker(t, joinServer(t).Connect(), func(c *consumers.Config) { c.InFlight = 64 })
 	book := filepath.Join(t.TempDir(), "book.txt")
 	if err := os.WriteFile(book, []byte(strings.Repeat("نام الطفل في سريره."+strings.Repeat(" ", 1000)+"\n", 5<<10)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	stdin := strings.Join(append(stories(700, 1), `{"id": "no words", "text": "123"}`, "not JSON"), "\n")
+	stdin := strings.Join(append(stories(700), `{"id": "no words", "text": "123"}`, "not JSON"), "\n")
 	inputs := []string{"--json", "--target", "9", book, "-", "missing.txt"}
 
 	submitted, stderr, status := command(t, stdin, append([]string{"submit", "--wait"}, inputs...)...)

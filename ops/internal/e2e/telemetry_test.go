@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"bytes"
@@ -60,9 +60,9 @@ func TestTheSendersTraceContinuesAndMetricsLeaveThreeWays(t *testing.T) {
 	otlp := &collector{bodies: map[string][][]byte{}}
 	endpoint := httptest.NewServer(otlp)
 	defer endpoint.Close()
-	r := newRig(t)
-	server := must(r.StartServer(t.Context()))(t)
-	w := must(r.StartWorker(t.Context(), "READLEVEL_NATS_URL="+server.URL, "READLEVEL_WORKER=one", "READLEVEL_LOG_LEVEL=debug",
+	bed := newTestbed(t)
+	server := must(bed.StartServer(t.Context()))(t)
+	w := must(bed.StartWorker(t.Context(), "READLEVEL_NATS_URL="+server.URL, "READLEVEL_WORKER=one", "READLEVEL_LOG_LEVEL=debug",
 		"OTEL_EXPORTER_OTLP_ENDPOINT="+endpoint.URL, "OTEL_METRIC_EXPORT_INTERVAL=200"))(t)
 	s := dial(t, server.URL)
 	must(s.PublishMsg(t.Context(), &nats.Msg{

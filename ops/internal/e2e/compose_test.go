@@ -1,4 +1,4 @@
-package ops
+package e2e
 
 import (
 	"context"
@@ -11,12 +11,12 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 	"github.com/readlevel/readlevel/worker"
 )
 
 // programs builds the binaries once.
-var programs func() (rig.Programs, error)
+var programs func() (testbed.Programs, error)
 
 func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "readlevel-programs")
@@ -24,7 +24,10 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(folder)
-	programs = sync.OnceValues(func() (rig.Programs, error) { return rig.Build(context.Background(), folder) })
+	if err := os.Chdir("../.."); err != nil { // The tests name files from ops/.
+		panic(err)
+	}
+	programs = sync.OnceValues(func() (testbed.Programs, error) { return testbed.Build(context.Background(), folder) })
 	m.Run()
 }
 
@@ -35,11 +38,11 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func newRig(t *testing.T) *rig.Rig {
+func newTestbed(t *testing.T) *testbed.Env {
 	t.Helper()
 	built, err := programs()
 	check(t, err)
-	r, err := rig.New(built)
+	r, err := testbed.New(built)
 	check(t, err)
 	t.Cleanup(func() { r.Close() })
 	return r
@@ -110,6 +113,6 @@ func TestComposeStackIsValidAndOnlyOnLoopback(t *testing.T) {
 	if len(stack.Services["worker"].Ports) == 0 {
 		t.Error("the stack has no worker with a port")
 	}
-	output(t, command(t, newRig(t).Server, "-t", "--config", "compose/nats.conf"))
+	output(t, command(t, newTestbed(t).Server, "-t", "--config", "compose/nats.conf"))
 	output(t, command(t, "promtool", "check", "config", "compose/prometheus.yaml"))
 }

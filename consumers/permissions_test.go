@@ -1,5 +1,4 @@
-// Package nats_test holds the permission files beside it against a real server.
-package nats_test
+package consumers_test
 
 import (
 	"context"
@@ -14,52 +13,46 @@ import (
 
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/consumers/client"
-	"github.com/readlevel/readlevel/consumers/dead"
 	"github.com/readlevel/readlevel/consumers/natstest"
-	"github.com/readlevel/readlevel/consumers/workertest"
 	"github.com/readlevel/readlevel/schema"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+// serverConfig is the documented configuration, with the permissions of a worker and a tenant.
+const serverConfig = "../ops/nats/server.conf"
 
-func story(id string) *schema.Document {
+func shortStory(id string) *schema.Document {
 	return &schema.Document{ID: id, Language: "ar", Text: "نام الطفل في سريره."}
 }
 
-func tenant(t *testing.T, server *natstest.Server, name string) *client.Client {
-	c := must(client.New(server.Connect(workertest.Login(t, name)...), client.Options{Tenant: name}))
+func tenantClient(t *testing.T, server *natstest.Server, name string) *client.Client {
+	c := must(client.New(server.Connect(natstest.Login(t, name)...), client.Options{Tenant: name}))
 	t.Cleanup(c.Close)
 	return c
 }
 
 func TestTheFilesAllowAllThatTheProductDoes(t *testing.T) {
-	server := workertest.StartGuarded(t, "server.conf")
-	ctx, acme := t.Context(), tenant(t, server, "acme")
+	server := natstest.StartWithPermissions(t, serverConfig)
+	ctx, acme := t.Context(), tenantClient(t, server, "acme")
 	// Both it and its result are large enough for the server's flow control.
 	book := &schema.Document{ID: "book", Language: "ar", Text: strings.Repeat("نام. ", 60_000) + strings.Repeat(" ", 3<<20)}
 	if result := must(acme.Score(ctx, book)); len(result.Sentences) != 60_000 {
 		t.Errorf("the book has %d sentences and the error %v", len(result.Sentences), result.Error)
 	}
-	heavy := story("heavy")
+	heavy := shortStory("heavy")
 	heavy.Metadata = fmt.Appendf(nil, `{"padding": "%s"}`, strings.Repeat("x", 60<<10))
 	for range 60 {
 		must(acme.Score(ctx, heavy))
 	}
-	for _, result := range []*schema.Result{must(acme.Await(ctx, must(acme.Submit(ctx, story("short"))))), must(acme.Draft(ctx, story("draft")))} {
+	for _, result := range []*schema.Result{must(acme.Await(ctx, must(acme.Submit(ctx, shortStory("short"))))), must(acme.Draft(ctx, shortStory("draft")))} {
 		if result.Level == 0 {
 			t.Errorf("got %+v", result)
 		}
 	}
 
 	must(acme.Score(ctx, &schema.Document{ID: "refused", Language: "fr", Text: strings.Repeat("Bonjour. ", 200_000)}))
-	office, replayed := must(dead.Open(ctx, server.Connect(workertest.Login(t, "worker")...), schema.DefaultPrefix)), 0
-	for letter, err := range office.Letters(ctx, dead.Filter{}) {
-		must(office.Replay(ctx, must(letter, err)))
+	queue, replayed := must(consumers.OpenDeadLetterQueue(ctx, server.Connect(natstest.Login(t, "worker")...), schema.DefaultPrefix)), 0
+	for letter, err := range queue.Letters(ctx, consumers.DeadLetterFilter{}) {
+		must(queue.Replay(ctx, must(letter, err)))
 		replayed++
 	}
 	if replayed != 1 {
@@ -69,7 +62,7 @@ func TestTheFilesAllowAllThatTheProductDoes(t *testing.T) {
 
 // forbidden connects as a user, and returns a check that the server refuses an act.
 func forbidden(t *testing.T, server *natstest.Server, user string) (*nats.Conn, func(what string, err error)) {
-	conn := server.Connect(append(workertest.Login(t, user), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))...)
+	conn := server.Connect(append(natstest.Login(t, user), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))...)
 	return conn, func(subject string, err error) {
 		t.Helper()
 		// The server has complained, if it will, by the time that it answers a flush.
@@ -83,8 +76,8 @@ func forbidden(t *testing.T, server *natstest.Server, user string) (*nats.Conn, 
 }
 
 func TestATenantCannotReadAnothersResults(t *testing.T) {
-	server := workertest.StartGuarded(t, "server.conf")
-	must(tenant(t, server, "quill").Score(t.Context(), story("quill's")))
+	server := natstest.StartWithPermissions(t, serverConfig)
+	must(tenantClient(t, server, "quill").Score(t.Context(), shortStory("quill's")))
 	conn, wantRefusal := forbidden(t, server, "acme")
 
 	for _, subject := range []string{
@@ -125,15 +118,15 @@ func TestATenantCannotReadAnothersResults(t *testing.T) {
 }
 
 func TestTheClientSaysWhenItIsForbidden(t *testing.T) {
-	conn, _ := forbidden(t, workertest.StartGuarded(t, "server.conf"), "acme")
-	_, err := must(client.New(conn, client.Options{Tenant: "quill"})).Submit(t.Context(), story("in another's name"))
+	conn, _ := forbidden(t, natstest.StartWithPermissions(t, serverConfig), "acme")
+	_, err := must(client.New(conn, client.Options{Tenant: "quill"})).Submit(t.Context(), shortStory("in another's name"))
 	if !errors.Is(err, nats.ErrPermissionViolation) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAWorkerCannotDestroyWhatIsStored(t *testing.T) {
-	conn, wantRefusal := forbidden(t, workertest.StartGuarded(t, "server.conf"), "worker")
+	conn, wantRefusal := forbidden(t, natstest.StartWithPermissions(t, serverConfig), "worker")
 	for _, act := range []string{"DELETE", "PURGE", "UPDATE", "MSG.DELETE"} {
 		for _, stream := range []string{"READLEVEL_DOCUMENTS", "READLEVEL_RESULTS"} {
 			subject := "$JS.API.STREAM." + act + "." + stream
@@ -143,8 +136,8 @@ func TestAWorkerCannotDestroyWhatIsStored(t *testing.T) {
 }
 
 func TestAFloodIsRefusedAtItsCapWhileOthersAreAnswered(t *testing.T) {
-	server := workertest.StartGuarded(t, "server.conf", func(c *consumers.Config) { c.TenantBacklog, c.InFlight = 20, 1 })
-	js, body := server.JetStream(workertest.Login(t, "acme")...), must(schema.Encode(story("flood")))
+	server := natstest.StartWithPermissions(t, serverConfig, func(c *consumers.Config) { c.TenantBacklog, c.InFlight = 20, 1 })
+	js, body := server.JetStream(natstest.Login(t, "acme")...), must(schema.Encode(shortStory("flood")))
 	ctx, stop := context.WithCancel(t.Context())
 	var refused atomic.Int32
 	flooded := make(chan struct{})
@@ -167,11 +160,11 @@ func TestAFloodIsRefusedAtItsCapWhileOthersAreAnswered(t *testing.T) {
 	defer func() { stop(); <-flooded }()
 	natstest.Eventually(t, "the flood is refused", func() bool { return refused.Load() > 0 })
 
-	quill := server.JetStream(workertest.Login(t, "quill")...)
+	quill := server.JetStream(natstest.Login(t, "quill")...)
 	if _, err := quill.Publish(ctx, "readlevel.documents.quill", body); err != nil {
 		t.Errorf("during the flood, another tenant got %v", err)
 	}
-	if result := must(tenant(t, server, "quill").Score(ctx, story("quiet"))); result.Level == 0 {
+	if result := must(tenantClient(t, server, "quill").Score(ctx, shortStory("quiet"))); result.Level == 0 {
 		t.Errorf("got %+v", result)
 	}
 }

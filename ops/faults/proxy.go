@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// relay passes TCP connections on to an address, and can cut them.
-type relay struct {
+// proxy passes TCP connections on to an address, and can cut them.
+type proxy struct {
 	listener net.Listener
 	target   string
 
@@ -16,12 +16,12 @@ type relay struct {
 	broken bool
 }
 
-func newRelay(target string) (*relay, error) {
+func newProxy(target string) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	r := &relay{listener: listener, target: target, open: map[net.Conn]bool{}}
+	r := &proxy{listener: listener, target: target, open: map[net.Conn]bool{}}
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			go r.pass(conn)
@@ -30,9 +30,9 @@ func newRelay(target string) (*relay, error) {
 	return r, nil
 }
 
-func (r *relay) address() string { return r.listener.Addr().String() }
+func (r *proxy) address() string { return r.listener.Addr().String() }
 
-func (r *relay) pass(near net.Conn) {
+func (r *proxy) pass(near net.Conn) {
 	defer near.Close()
 	if !r.track(near, true) {
 		return
@@ -47,7 +47,7 @@ func (r *relay) pass(near net.Conn) {
 	_, _ = io.Copy(near, far)
 }
 
-func (r *relay) track(conn net.Conn, open bool) (passing bool) {
+func (r *proxy) track(conn net.Conn, open bool) (passing bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if delete(r.open, conn); open && !r.broken {
@@ -56,8 +56,8 @@ func (r *relay) track(conn net.Conn, open bool) (passing bool) {
 	return !r.broken
 }
 
-// cut drops the connections, with what is on its way, and refuses new ones until mend.
-func (r *relay) cut() (mend func()) {
+// cut drops the connections, with what is on its way, and refuses new ones until restore.
+func (r *proxy) cut() (restore func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.broken = true
@@ -71,7 +71,7 @@ func (r *relay) cut() (mend func()) {
 	}
 }
 
-func (r *relay) close() {
+func (r *proxy) close() {
 	r.listener.Close()
 	r.cut()
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 )
 
 // The names of docs/delivery.md, spelled out so that a change to them is noticed.
@@ -26,18 +26,18 @@ const (
 )
 
 const (
-	siteSize = 3
+	clusterSize = 3
 	// ackWait is far below the default, so that most faults outlast it.
 	ackWait = 2 * time.Second
 )
 
-// site is the processes under test. One goroutine does all the faults to it.
-type site struct {
-	servers, workers []*rig.Process
-	// links lead to the servers. Workers and the sender connect through them.
-	links []*relay
+// deployment is the processes under test. One goroutine does all the faults to it.
+type deployment struct {
+	servers, workers []*testbed.Process
+	// proxies lead to the servers. Workers and the sender connect through them.
+	proxies []*proxy
 	// collector leads to an OTLP endpoint that accepts anything.
-	collector *relay
+	collector *proxy
 	js        jetstream.JetStream
 	sender    *sender
 	random    *rand.Rand
@@ -47,14 +47,14 @@ type site struct {
 	closers  []func()
 }
 
-func (s *site) close() {
+func (s *deployment) close() {
 	for _, closer := range s.closers {
 		closer()
 	}
 }
 
-func (s *site) relay(target string) (*relay, error) {
-	r, err := newRelay(target)
+func (s *deployment) proxy(target string) (*proxy, error) {
+	r, err := newProxy(target)
 	if err == nil {
 		s.closers = append(s.closers, r.close)
 	}
@@ -62,39 +62,39 @@ func (s *site) relay(target string) (*relay, error) {
 }
 
 // startServers forms the cluster, and returns the URL that clients use.
-func (s *site) startServers(ctx context.Context, r *rig.Rig) (url string, err error) {
+func (s *deployment) startServers(ctx context.Context, bed *testbed.Env) (url string, err error) {
 	var routes, urls []string
-	for range siteSize {
-		address, err := rig.FreeAddress()
+	for range clusterSize {
+		address, err := testbed.FreeAddress()
 		if err != nil {
 			return "", err
 		}
 		routes = append(routes, "nats://"+address)
 	}
 	for i, route := range routes {
-		server, err := r.NewServer("-n", nodeName(i), "--cluster_name", "faults", "--cluster", route, "--routes", strings.Join(routes, ","), "--no_advertise")
+		server, err := bed.NewServer("-n", nodeName(i), "--cluster_name", "faults", "--cluster", route, "--routes", strings.Join(routes, ","), "--no_advertise")
 		if err != nil {
 			return "", err
 		}
-		link, err := s.relay(strings.TrimPrefix(server.URL, "nats://"))
+		link, err := s.proxy(strings.TrimPrefix(server.URL, "nats://"))
 		if err != nil {
 			return "", err
 		}
-		s.servers, s.links, urls = append(s.servers, server), append(s.links, link), append(urls, "nats://"+link.address())
+		s.servers, s.proxies, urls = append(s.servers, server), append(s.proxies, link), append(urls, "nats://"+link.address())
 	}
 	return strings.Join(urls, ","), startAll(ctx, s.servers)
 }
 
 func nodeName(index int) string { return fmt.Sprint("node-", index) }
 
-func (s *site) startWorkers(ctx context.Context, r *rig.Rig, env ...string) (err error) {
+func (s *deployment) startWorkers(ctx context.Context, bed *testbed.Env, env ...string) (err error) {
 	otlp := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
-	if s.collector, err = s.relay(otlp.Listener.Addr().String()); err != nil {
+	if s.collector, err = s.proxy(otlp.Listener.Addr().String()); err != nil {
 		return err
 	}
 	s.closers = append(s.closers, otlp.Close)
-	for range siteSize {
-		worker, err := r.NewWorker(append(env,
+	for range clusterSize {
+		worker, err := bed.NewWorker(append(env,
 			"READLEVEL_DEVICE=cpu", "READLEVEL_ACK_WAIT="+ackWait.String(), "READLEVEL_RETRY_DELAY=100ms", "READLEVEL_IN_FLIGHT=256",
 			"OTEL_EXPORTER_OTLP_ENDPOINT=http://"+s.collector.address(), "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
 			"OTEL_METRIC_EXPORT_INTERVAL=1000", "OTEL_BSP_SCHEDULE_DELAY=500")...)
@@ -106,7 +106,7 @@ func (s *site) startWorkers(ctx context.Context, r *rig.Rig, env ...string) (err
 	return startAll(ctx, s.workers)
 }
 
-func (s *site) connect(url string) error {
+func (s *deployment) connect(url string) error {
 	conn, err := nats.Connect(url, nats.MaxReconnects(-1), nats.ReconnectWait(100*time.Millisecond), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func (s *site) connect(url string) error {
 }
 
 // startAll launches the processes that do not run, and waits until all are ready.
-func startAll(ctx context.Context, processes []*rig.Process) (err error) {
+func startAll(ctx context.Context, processes []*testbed.Process) (err error) {
 	for _, p := range processes {
 		if !p.Running() {
 			err = errors.Join(err, p.Launch())
@@ -133,13 +133,13 @@ func startAll(ctx context.Context, processes []*rig.Process) (err error) {
 
 // await polls until reached returns nil, and meanwhile restarts dead workers, as an
 // orchestrator would.
-func (s *site) await(ctx context.Context, reached func() error) error {
-	return rig.Await(ctx, func() error {
+func (s *deployment) await(ctx context.Context, reached func() error) error {
+	return testbed.Await(ctx, func() error {
 		for _, worker := range s.workers {
 			if !worker.Running() {
 				s.restarts++
 				if err := worker.Launch(); err != nil {
-					return errors.Join(rig.ErrEnded, err)
+					return errors.Join(testbed.ErrEnded, err)
 				}
 			}
 		}
@@ -148,7 +148,7 @@ func (s *site) await(ctx context.Context, reached func() error) error {
 }
 
 // awaitWorkers waits until every worker is ready.
-func (s *site) awaitWorkers(ctx context.Context) error {
+func (s *deployment) awaitWorkers(ctx context.Context) error {
 	return s.await(ctx, func() (err error) {
 		for _, worker := range s.workers {
 			_, notReady := worker.Get(ctx, "/readyz")
@@ -159,7 +159,7 @@ func (s *site) awaitWorkers(ctx context.Context) error {
 }
 
 // awaitEmptyQueue waits until the workers have settled every document.
-func (s *site) awaitEmptyQueue(ctx context.Context) error {
+func (s *deployment) awaitEmptyQueue(ctx context.Context) error {
 	return s.await(ctx, func() error {
 		stream, err := s.js.Stream(ctx, documentsStream)
 		if err == nil && stream.CachedInfo().State.Msgs > 0 {
@@ -171,7 +171,7 @@ func (s *site) awaitEmptyQueue(ctx context.Context) error {
 }
 
 // backlog describes the documents that have no answer yet.
-func (s *site) backlog(ctx context.Context) string {
+func (s *deployment) backlog(ctx context.Context) string {
 	consumer, err := s.js.Consumer(ctx, documentsStream, sharedConsumer)
 	if err != nil {
 		return "the consumer does not answer"
@@ -180,8 +180,8 @@ func (s *site) backlog(ctx context.Context) string {
 	return fmt.Sprintf("%d waiting, %d delivered, %d of them more than once", info.NumPending, info.NumAckPending, info.NumRedelivered)
 }
 
-func (s *site) stream(ctx context.Context, name string) (stream jetstream.Stream, err error) {
-	err = rig.Await(ctx, func() error {
+func (s *deployment) stream(ctx context.Context, name string) (stream jetstream.Stream, err error) {
+	err = testbed.Await(ctx, func() error {
 		if stream, err = s.js.Stream(ctx, name); err == nil && stream.CachedInfo().Cluster.Leader == "" {
 			return errors.New(name + " has no leader")
 		}
@@ -190,12 +190,12 @@ func (s *site) stream(ctx context.Context, name string) (stream jetstream.Stream
 	return stream, err
 }
 
-// last lets a fault last for a while.
-func (s *site) last(ctx context.Context) {
+// wait lets a fault last for a random time.
+func (s *deployment) wait(ctx context.Context) {
 	select {
 	case <-time.After(time.Duration(s.random.Int64N(int64(s.longest)))):
 	case <-ctx.Done():
 	}
 }
 
-func pick[T any](s *site, choices ...T) T { return choices[s.random.IntN(len(choices))] }
+func pick[T any](s *deployment, choices ...T) T { return choices[s.random.IntN(len(choices))] }

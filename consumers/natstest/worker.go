@@ -1,7 +1,4 @@
-// Package workertest runs a worker's NATS side in a test, on the real scorer.
-//
-// It may import consumers, natstest and scorer.
-package workertest
+package natstest
 
 import (
 	"bytes"
@@ -15,7 +12,6 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/readlevel/readlevel/consumers"
-	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/scorer/onnx"
 )
@@ -34,8 +30,8 @@ func Scorer(t testing.TB) *scorer.Scorer {
 	return built
 }
 
-// Open creates the streams, with the default settings as the functions change them.
-func Open(t testing.TB, conn *nats.Conn, telemetry consumers.Telemetry, configure ...func(*consumers.Config)) *consumers.Service {
+// OpenService creates the streams, with the default settings as the functions change them.
+func OpenService(t testing.TB, conn *nats.Conn, telemetry consumers.Telemetry, configure ...func(*consumers.Config)) *consumers.Service {
 	t.Helper()
 	config := consumers.DefaultConfig()
 	for _, change := range configure {
@@ -48,36 +44,36 @@ func Open(t testing.TB, conn *nats.Conn, telemetry consumers.Telemetry, configur
 	return service
 }
 
-// Run runs a service until the test ends or stop is called, which waits for the
+// RunService runs a service until the test ends or stop is called, which waits for the
 // drain and returns the service's error.
-func Run(t testing.TB, service *consumers.Service, scorer consumers.Scorer) (stop func() error) {
+func RunService(t testing.TB, service *consumers.Service, scorer consumers.Scorer) (stop func() error) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error, 1)
 	go func() { ended <- service.Run(ctx, scorer) }()
 	stop = sync.OnceValue(func() error { cancel(); return <-ended })
 	t.Cleanup(func() { _ = stop() })
-	natstest.Eventually(t, "the worker is ready", func() bool { return service.Ready() == nil || len(ended) > 0 })
+	Eventually(t, "the worker is ready", func() bool { return service.Ready() == nil || len(ended) > 0 })
 	return stop
 }
 
-// Start is [Open] and [Run] with the built-in bundles and no telemetry.
-func Start(t testing.TB, conn *nats.Conn, configure ...func(*consumers.Config)) (stop func() error) {
+// StartWorker is [OpenService] and [RunService] with the built-in bundles and no telemetry.
+func StartWorker(t testing.TB, conn *nats.Conn, configure ...func(*consumers.Config)) (stop func() error) {
 	t.Helper()
-	return Run(t, Open(t, conn, consumers.Telemetry{}, configure...), Scorer(t))
+	return RunService(t, OpenService(t, conn, consumers.Telemetry{}, configure...), Scorer(t))
 }
 
-// Password is that of every user of [StartGuarded].
+// Password is that of every user of [StartWithPermissions].
 const Password = "sesame"
 
-// StartGuarded starts a server from ops/nats/server.conf, which lies at path, and a
+// StartWithPermissions starts a server from ops/nats/server.conf, which lies at path, and a
 // worker on it. Beside the tenant acme it has quill, with like permissions.
-func StartGuarded(t testing.TB, path string, configure ...func(*consumers.Config)) *natstest.Server {
+func StartWithPermissions(t testing.TB, path string, configure ...func(*consumers.Config)) *Server {
 	t.Helper()
 	t.Setenv("NATS_STORE_DIR", t.TempDir())
 	t.Setenv("WORKER_PASSWORD", Password)
 	t.Setenv("ACME_PASSWORD", Password)
-	guarded := natstest.Start(t, natstest.ConfigFile(t, path), func(options *server.Options) {
+	started := Start(t, ConfigFile(t, path), func(options *server.Options) {
 		var quill server.User
 		acme, err := json.Marshal(options.Users[1])
 		if err := errors.Join(err, json.Unmarshal(bytes.ReplaceAll(acme, []byte("acme"), []byte("quill")), &quill)); err != nil {
@@ -85,11 +81,11 @@ func StartGuarded(t testing.TB, path string, configure ...func(*consumers.Config
 		}
 		options.Users = append(options.Users, &quill)
 	})
-	Start(t, guarded.Connect(Login(t, "worker")...), configure...)
-	return guarded
+	StartWorker(t, started.Connect(Login(t, "worker")...), configure...)
+	return started
 }
 
-// Login returns the options of a user of [StartGuarded]. They fail the test if the
+// Login returns the options of a user of [StartWithPermissions]. They fail the test if the
 // server forbids anything.
 func Login(t testing.TB, user string) []nats.Option {
 	return []nats.Option{

@@ -1,8 +1,4 @@
-// Package dead defines dead letters, the messages that could not be scored, and
-// lets an operator list them and send them again.
-//
-// Of this module it imports only schema and the internal packages of consumers.
-package dead
+package consumers
 
 import (
 	"net/url"
@@ -25,13 +21,13 @@ const (
 	headerSeq        = "readlevel-seq"
 	headerDeliveries = "readlevel-deliveries"
 	headerObject     = "readlevel-object"
-	// original goes before the sender's headers that would be taken for these, or
-	// for instructions to the server.
-	original = "readlevel-original-"
+	// originalPrefix is put before those of the sender's headers that could be
+	// mistaken for the ones above, or for instructions to the server.
+	originalPrefix = "readlevel-original-"
 )
 
-// Letter is a message that failed, and why.
-type Letter struct {
+// DeadLetter is a message that failed, and why.
+type DeadLetter struct {
 	// Seq is the letter's own sequence number, by which it is replayed.
 	Seq    uint64    `json:"seq"`
 	Time   time.Time `json:"time"`
@@ -50,14 +46,14 @@ type Letter struct {
 	Data   []byte      `json:"-"`
 }
 
-// Message returns the letter as it is stored, under a Nats-Msg-Id.
-func (l *Letter) Message(subject, msgID string) *nats.Msg {
+// message returns the letter as it is stored, under a Nats-Msg-Id.
+func (l *DeadLetter) message(subject, msgID string) *nats.Msg {
 	header := nats.Header{}
 	for name, values := range l.Header {
-		if isForServer(name) || strings.HasPrefix(strings.ToLower(name), "readlevel-") || strings.EqualFold(name, "status") {
-			name = original + name
+		if isServerHeader(name) || strings.HasPrefix(strings.ToLower(name), "readlevel-") || strings.EqualFold(name, "status") {
+			name = originalPrefix + name
 		}
-		if httpguts.ValidHeaderFieldName(name) { // nats.go would send no other.
+		if httpguts.ValidHeaderFieldName(name) { // nats.go refuses to send other names.
 			header[name] = values
 		}
 	}
@@ -75,9 +71,9 @@ func (l *Letter) Message(subject, msgID string) *nats.Msg {
 	return &nats.Msg{Subject: subject, Header: header, Data: l.Data}
 }
 
-// read undoes [Letter.Message]. A header that cannot be read leaves its field zero.
-func read(msg *jetstream.RawStreamMsg) *Letter {
-	letter := &Letter{
+// parseDeadLetter undoes message. A header that cannot be read leaves its field zero.
+func parseDeadLetter(msg *jetstream.RawStreamMsg) *DeadLetter {
+	letter := &DeadLetter{
 		Seq:    msg.Sequence,
 		Time:   msg.Time,
 		Tenant: schema.Tenant(msg.Subject),
@@ -90,11 +86,11 @@ func read(msg *jetstream.RawStreamMsg) *Letter {
 	letter.DocumentSeq, _ = strconv.ParseUint(msg.Header.Get(headerSeq), 10, 64)
 	letter.Deliveries, _ = strconv.ParseUint(msg.Header.Get(headerDeliveries), 10, 64)
 	for name, values := range msg.Header {
-		if sent, renamed := strings.CutPrefix(name, original); renamed || !isForServer(name) && !strings.HasPrefix(name, "readlevel-") {
+		if sent, renamed := strings.CutPrefix(name, originalPrefix); renamed || !isServerHeader(name) && !strings.HasPrefix(name, "readlevel-") {
 			letter.Header[sent] = values
 		}
 	}
 	return letter
 }
 
-func isForServer(header string) bool { return strings.HasPrefix(strings.ToLower(header), "nats-") }
+func isServerHeader(header string) bool { return strings.HasPrefix(strings.ToLower(header), "nats-") }

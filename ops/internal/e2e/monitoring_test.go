@@ -1,4 +1,4 @@
-package ops
+package e2e
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/readlevel/readlevel/consumers/client"
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -47,13 +47,13 @@ func TestEachAlertHasATestAndARunbookEntry(t *testing.T) {
 }
 
 func TestEveryQueryFindsDataFromALoadedWorker(t *testing.T) {
-	address, err := rig.FreeAddress()
+	address, err := testbed.FreeAddress()
 	check(t, err)
 	folder := t.TempDir()
 	config := filepath.Join(folder, "prometheus.yaml")
 	prometheus := command(t, "prometheus", "--config.file", config, "--storage.tsdb.path", folder, "--web.listen-address", address)
 
-	worker, err := newRig(t).StartWorker(t.Context())
+	worker, err := newTestbed(t).StartWorker(t.Context())
 	check(t, err)
 	defer load(t, worker.URL)()
 	check(t, os.WriteFile(config, fmt.Appendf(nil, "scrape_configs: [{job_name: readlevel, scrape_interval: 1s, static_configs: [{targets: [%q]}]}]",
@@ -82,7 +82,7 @@ func TestEveryQueryFindsDataFromALoadedWorker(t *testing.T) {
 		}
 	}
 	for _, query := range queries {
-		check(t, rig.Await(t.Context(), func() error { return findsData(address, query) }))
+		check(t, testbed.Await(t.Context(), func() error { return findsData(address, query) }))
 	}
 	t.Logf("%d queries of %d panels and the alerts", len(queries), len(dashboard.Panels))
 }

@@ -1,4 +1,4 @@
-package ops
+package e2e
 
 import (
 	"bytes"
@@ -166,7 +166,7 @@ func TestChartRefusesBadValuesByName(t *testing.T) {
 }
 
 // environment does for a container what the kubelet would: it resolves secrets, and
-// puts the volumes, here under root. The two addresses are left to the rig.
+// puts the volumes, here under root. The two addresses are left to the testbed.
 func (c container) environment(t *testing.T, root string, secrets map[string]string) (env []string) {
 	t.Helper()
 	for _, mount := range c.Mounts {
@@ -204,16 +204,16 @@ func TestRenderedEnvironmentStartsAWorker(t *testing.T) {
 		"nkey":       "users: [{nkey: " + public + "}]",
 	} {
 		t.Run(values, func(t *testing.T) {
-			all, r := render(t, values), newRig(t)
-			config := filepath.Join(r.Folder, "nats.conf")
+			all, bed := render(t, values), newTestbed(t)
+			config := filepath.Join(bed.Folder, "nats.conf")
 			check(t, os.WriteFile(config, []byte("authorization {"+authorization+"}"), 0o600))
-			server, err := r.StartServer(t.Context(), "--config", config)
+			server, err := bed.StartServer(t.Context(), "--config", config)
 			check(t, err)
 
 			deployment, _ := find(all, "Deployment", "readlevel-cpu")
 			container := deployment.Spec.Template.Spec.Containers[0]
-			env := append(container.environment(t, r.Folder, secrets), "READLEVEL_NATS_URL="+server.URL)
-			worker, err := r.StartWorker(t.Context(), env...)
+			env := append(container.environment(t, bed.Folder, secrets), "READLEVEL_NATS_URL="+server.URL)
+			worker, err := bed.StartWorker(t.Context(), env...)
 			check(t, err)
 			for _, probe := range []probe{container.Liveness, container.Readiness} {
 				_, err := worker.Get(t.Context(), probe.Get.Path)
@@ -225,7 +225,7 @@ func TestRenderedEnvironmentStartsAWorker(t *testing.T) {
 			if drain := fmt.Sprintf("READLEVEL_DRAIN_TIMEOUT=%ds", deployment.Spec.Template.Spec.Grace-20); !slices.Contains(env, drain) {
 				t.Errorf("the grace period does not fit the drain in %q", env)
 			}
-			output(t, r.Command(t.Context(), env, "submit", "--wait", "../docs/samples/ar-1-kitten.txt"))
+			output(t, bed.Command(t.Context(), env, "submit", "--wait", "../docs/samples/ar-1-kitten.txt"))
 
 			if scaler, scaled := find(all, "ScaledObject", "readlevel-cpu"); scaled {
 				trigger := scaler.Spec.Triggers[0].Metadata

@@ -1,4 +1,4 @@
-package dead_test
+package consumers_test
 
 import (
 	"strings"
@@ -8,24 +8,16 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/consumers/dead"
+	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/consumers/natstest"
-	"github.com/readlevel/readlevel/consumers/workertest"
 	"github.com/readlevel/readlevel/schema"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// bury has a worker dead-letter messages, one after the other, and then stops it.
-func bury(t *testing.T, messages ...*nats.Msg) jetstream.JetStream {
+// deadLetter has a worker dead-letter messages, one after the other, and then stops it.
+func deadLetter(t *testing.T, messages ...*nats.Msg) jetstream.JetStream {
 	t.Parallel()
 	js := natstest.Start(t).JetStream()
-	stop := workertest.Start(t, js.Conn())
+	stop := natstest.StartWorker(t, js.Conn())
 	for _, msg := range messages {
 		must(js.PublishMsg(t.Context(), msg))
 		awaitEmptyQueue(t, js)
@@ -40,8 +32,8 @@ func awaitEmptyQueue(t *testing.T, js jetstream.JetStream) {
 	})
 }
 
-func letters(t *testing.T, office *dead.Office, tenant string) (all []*dead.Letter) {
-	for letter, err := range office.Letters(t.Context(), dead.Filter{Tenant: tenant}) {
+func letters(t *testing.T, queue *consumers.DeadLetterQueue, tenant string) (all []*consumers.DeadLetter) {
+	for letter, err := range queue.Letters(t.Context(), consumers.DeadLetterFilter{Tenant: tenant}) {
 		all = append(all, must(letter, err))
 	}
 	return all
@@ -50,14 +42,14 @@ func letters(t *testing.T, office *dead.Office, tenant string) (all []*dead.Lett
 func TestLettersAreListedByTenantWithTheirReasons(t *testing.T) {
 	header := nats.Header{"Nats-Msg-Id": {"acme.1"}, "Shelf": {"9", "10"}, "readlevel-error-code": {"the sender's own"}}
 	body := []byte(`{"id": "قصة\n17", "txet": "a"}`)
-	js := bury(t, &nats.Msg{Subject: "readlevel.documents.other", Data: []byte("broken")}, &nats.Msg{Subject: "readlevel.documents.acme", Header: header, Data: body})
-	office := must(dead.Open(t.Context(), js.Conn(), schema.DefaultPrefix))
-	if all := letters(t, office, ""); len(all) != 2 || all[0].Error.Code != schema.InvalidJSON {
+	js := deadLetter(t, &nats.Msg{Subject: "readlevel.documents.other", Data: []byte("broken")}, &nats.Msg{Subject: "readlevel.documents.acme", Header: header, Data: body})
+	queue := must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), schema.DefaultPrefix))
+	if all := letters(t, queue, ""); len(all) != 2 || all[0].Error.Code != schema.InvalidJSON {
 		t.Fatalf("all the letters are %+v", all)
 	}
-	got := letters(t, office, "acme")
+	got := letters(t, queue, "acme")
 	_, reason := schema.DecodeDocument(body)
-	want := []*dead.Letter{{
+	want := []*consumers.DeadLetter{{
 		Seq: 2, Time: got[0].Time, Tenant: "acme", ID: "قصة\n17", DocumentSeq: 2, Deliveries: 1, Error: *schema.AsError(reason), Header: header, Data: body,
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -69,28 +61,28 @@ func TestReplaySendsTheOriginalPastDeduplication(t *testing.T) {
 	for name, body := range map[string]string{"small": "broken", "too large for a dead letter": strings.Repeat("x", 1<<20-100)} {
 		t.Run(name, func(t *testing.T) {
 			header := nats.Header{"Nats-Msg-Id": {"acme.1"}, "Shelf": {"9"}}
-			js := bury(t, &nats.Msg{Subject: "readlevel.documents.acme", Header: header, Data: []byte(body)})
-			office := must(dead.Open(t.Context(), js.Conn(), schema.DefaultPrefix))
-			letter := letters(t, office, "acme")[0]
+			js := deadLetter(t, &nats.Msg{Subject: "readlevel.documents.acme", Header: header, Data: []byte(body)})
+			queue := must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), schema.DefaultPrefix))
+			letter := letters(t, queue, "acme")[0]
 			if (letter.Object == "") != (name == "small") {
 				t.Errorf("the letter points to %q", letter.Object)
 			}
-			seq := must(office.Replay(t.Context(), letter))
+			seq := must(queue.Replay(t.Context(), letter))
 
 			again := must(must(js.Stream(t.Context(), "READLEVEL_DOCUMENTS")).GetMsg(t.Context(), seq))
 			again.Header.Del("Nats-Msg-Id")
 			if seq != 2 || again.Subject != "readlevel.documents.acme" || string(again.Data) != body || !cmp.Equal(again.Header, nats.Header{"Shelf": {"9"}}) {
 				t.Errorf("document %d is %s %v %.20q", seq, again.Subject, again.Header, again.Data)
 			}
-			if repeated, _ := office.Replay(t.Context(), letter); repeated != seq {
+			if repeated, _ := queue.Replay(t.Context(), letter); repeated != seq {
 				t.Errorf("a repeated replay made document %d", repeated)
 			}
 
-			// It fails again, but an office that is replaying does not see the new letter.
-			workertest.Start(t, js.Conn())
+			// It fails again, but an queue that is replaying does not see the new letter.
+			natstest.StartWorker(t, js.Conn())
 			awaitEmptyQueue(t, js)
-			if old, now := letters(t, office, ""), letters(t, must(dead.Open(t.Context(), js.Conn(), schema.DefaultPrefix)), ""); len(old) != 0 || len(now) != 1 {
-				t.Errorf("the old office has %d letters and a new one %d", len(old), len(now))
+			if old, now := letters(t, queue, ""), letters(t, must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), schema.DefaultPrefix)), ""); len(old) != 0 || len(now) != 1 {
+				t.Errorf("the old queue has %d letters and a new one %d", len(old), len(now))
 			}
 		})
 	}

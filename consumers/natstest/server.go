@@ -1,7 +1,7 @@
-// Package natstest runs real NATS servers for tests, on loopback, with JetStream
-// on files in a temporary folder.
+// Package natstest runs real NATS servers for tests, on loopback with JetStream in
+// a temporary folder, and a worker's NATS side on the real scorer.
 //
-// It imports no other package of this module.
+// It may import consumers and scorer.
 package natstest
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-const patience = time.Minute
+const waitTimeout = time.Minute
 
 // Server is a server that stops when its test ends.
 type Server struct {
@@ -96,7 +96,7 @@ func (s *Server) Resume() {
 		s.t.Fatal(err)
 	}
 	s.running.Start()
-	if !s.running.ReadyForConnections(patience) {
+	if !s.running.ReadyForConnections(waitTimeout) {
 		s.t.Fatal("the NATS server did not start")
 	}
 }
@@ -107,7 +107,7 @@ func (s *Server) URL() string { return s.running.ClientURL() }
 // Connect returns a connection that outlasts restarts and closes with the test.
 func (s *Server) Connect(options ...nats.Option) *nats.Conn {
 	s.t.Helper()
-	defaults := []nats.Option{nats.MaxReconnects(-1), nats.ReconnectWait(20 * time.Millisecond), nats.Timeout(patience)}
+	defaults := []nats.Option{nats.MaxReconnects(-1), nats.ReconnectWait(20 * time.Millisecond), nats.Timeout(waitTimeout)}
 	conn, err := nats.Connect(s.URL(), append(defaults, options...)...)
 	if err != nil {
 		s.t.Fatal(err)
@@ -126,13 +126,13 @@ func (s *Server) JetStream(options ...nats.Option) jetstream.JetStream {
 	return js
 }
 
-// Eventually waits for a state that the server gives no signal of, such as a
-// stream's length, and fails the test if it does not come.
+// Eventually polls for a state that the server does not announce, such as a
+// stream's length, and fails the test after a minute.
 func Eventually(t testing.TB, what string, reached func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !reached(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); !reached(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
+			t.Fatalf("timed out waiting until %s", what)
 		}
 	}
 }

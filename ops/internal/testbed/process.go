@@ -1,4 +1,4 @@
-package rig
+package testbed
 
 import (
 	"context"
@@ -36,42 +36,42 @@ type Process struct {
 }
 
 // NewServer prepares a nats-server with JetStream, and further flags of its own.
-func (r *Rig) NewServer(flags ...string) (*Process, error) {
-	return r.newProcess("/healthz", func(p *Process, folder, client, monitor string) {
+func (e *Env) NewServer(flags ...string) (*Process, error) {
+	return e.newProcess("/healthz", func(p *Process, folder, client, monitor string) {
 		port := func(address string) string { return address[strings.LastIndex(address, ":")+1:] }
-		p.args = append([]string{r.Server, "-js", "-sd", folder, "-a", "127.0.0.1", "-p", port(client), "-m", port(monitor)}, flags...)
+		p.args = append([]string{e.Server, "-js", "-sd", folder, "-a", "127.0.0.1", "-p", port(client), "-m", port(monitor)}, flags...)
 	})
 }
 
 // NewWorker prepares a `readlevel serve` with the variables of env. Unless they
 // give READLEVEL_NATS_URL, it embeds a server.
-func (r *Rig) NewWorker(env ...string) (*Process, error) {
-	return r.newProcess("/readyz", func(p *Process, folder, client, monitor string) {
-		p.args = []string{r.Worker, "serve"}
+func (e *Env) NewWorker(env ...string) (*Process, error) {
+	return e.newProcess("/readyz", func(p *Process, folder, client, monitor string) {
+		p.args = []string{e.Worker, "serve"}
 		p.env = append([]string{"READLEVEL_DATA_DIR=" + folder, "READLEVEL_NATS_LISTEN=" + client, "READLEVEL_HTTP_ADDR=" + monitor}, env...)
 	})
 }
 
-// StartServer is [Rig.NewServer] and [Process.Start].
-func (r *Rig) StartServer(ctx context.Context, flags ...string) (*Process, error) {
-	p, err := r.NewServer(flags...)
+// StartServer is [Env.NewServer] and [Process.Start].
+func (e *Env) StartServer(ctx context.Context, flags ...string) (*Process, error) {
+	p, err := e.NewServer(flags...)
 	if err != nil {
 		return nil, err
 	}
 	return p, p.Start(ctx)
 }
 
-// StartWorker is [Rig.NewWorker] and [Process.Start].
-func (r *Rig) StartWorker(ctx context.Context, env ...string) (*Process, error) {
-	p, err := r.NewWorker(env...)
+// StartWorker is [Env.NewWorker] and [Process.Start].
+func (e *Env) StartWorker(ctx context.Context, env ...string) (*Process, error) {
+	p, err := e.NewWorker(env...)
 	if err != nil {
 		return nil, err
 	}
 	return p, p.Start(ctx)
 }
 
-func (r *Rig) newProcess(probe string, describe func(p *Process, folder, client, monitor string)) (*Process, error) {
-	folder, folderErr := os.MkdirTemp(r.Folder, "")
+func (e *Env) newProcess(probe string, describe func(p *Process, folder, client, monitor string)) (*Process, error) {
+	folder, folderErr := os.MkdirTemp(e.Folder, "")
 	client, clientErr := FreeAddress()
 	monitor, monitorErr := FreeAddress()
 	if err := errors.Join(folderErr, clientErr, monitorErr); err != nil {
@@ -79,9 +79,9 @@ func (r *Rig) newProcess(probe string, describe func(p *Process, folder, client,
 	}
 	p := &Process{URL: "nats://" + client, HTTP: "http://" + monitor, log: filepath.Join(folder, "log"), probe: probe}
 	describe(p, folder, client, monitor)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.processes = append(r.processes, p)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.processes = append(e.processes, p)
 	return p, nil
 }
 
@@ -159,7 +159,7 @@ func (p *Process) Stop() error {
 	}
 	select {
 	case <-p.ended:
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		p.Kill()
 	}
 	if !p.cmd.ProcessState.Success() {

@@ -1,15 +1,13 @@
-package main
+package e2e
 
 import (
 	"bytes"
-	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -18,26 +16,10 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readlevel/readlevel/ops/internal/rig"
+	"github.com/readlevel/readlevel/ops/internal/testbed"
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/schema/schematest"
-	"github.com/readlevel/readlevel/scorer/bundle/bundletest"
 )
-
-// programs builds the binaries once, for the tests that run real processes.
-var programs func() (rig.Programs, error)
-
-func TestMain(m *testing.M) {
-	folder, err := os.MkdirTemp("", "readlevel-programs")
-	programs = sync.OnceValues(func() (rig.Programs, error) {
-		if err != nil {
-			return rig.Programs{}, err
-		}
-		return rig.Build(context.Background(), folder)
-	})
-	defer os.RemoveAll(folder)
-	m.Run()
-}
 
 // must returns a function that ends the test on an error and else gives the value.
 func must[T any](value T, err error) func(*testing.T) T {
@@ -48,13 +30,6 @@ func must[T any](value T, err error) func(*testing.T) T {
 		}
 		return value
 	}
-}
-
-func newRig(t *testing.T) *rig.Rig {
-	t.Helper()
-	r := must(rig.New(must(programs())(t)))(t)
-	t.Cleanup(func() { r.Close() })
-	return r
 }
 
 // sender is a plain NATS client of the tenant acme.
@@ -92,7 +67,7 @@ func (s sender) stream(channel schema.Channel) jetstream.Stream {
 // await waits until the length of a channel's stream is enough.
 func (s sender) await(channel schema.Channel, enough func(length uint64) bool) {
 	s.t.Helper()
-	if err := rig.Await(s.t.Context(), func() error {
+	if err := testbed.Await(s.t.Context(), func() error {
 		stream, err := s.Stream(s.t.Context(), schema.DefaultPrefix.Stream(channel))
 		if err == nil && !enough(stream.CachedInfo().State.Msgs) {
 			err = fmt.Errorf("%s holds %d messages", channel, stream.CachedInfo().State.Msgs)
@@ -153,17 +128,17 @@ func stories(count, sentences int) []string {
 
 // checkTwoWorkers sends messages through a separate server with two workers.
 func checkTwoWorkers(t *testing.T, messages []string) {
-	r := newRig(t)
-	server := must(r.StartServer(t.Context()))(t)
-	var workers []*rig.Process
+	bed := newTestbed(t)
+	server := must(bed.StartServer(t.Context()))(t)
+	var workers []*testbed.Process
 	for range 2 {
-		workers = append(workers, must(r.StartWorker(t.Context(), "READLEVEL_NATS_URL="+server.URL, "READLEVEL_IN_FLIGHT=32"))(t))
+		workers = append(workers, must(bed.StartWorker(t.Context(), "READLEVEL_NATS_URL="+server.URL, "READLEVEL_IN_FLIGHT=32"))(t))
 	}
 	s := dial(t, server.URL)
 	s.send(messages...)
 	results := s.results(len(messages))
 
-	score := r.Command(t.Context(), nil, "score", "--json")
+	score := bed.Command(t.Context(), nil, "score", "--json")
 	score.Stdin = strings.NewReader(strings.Join(messages, "\n"))
 	lines := bytes.Split(bytes.TrimSpace(must(score.Output())(t)), []byte("\n"))
 	for i, got := range results {
@@ -187,7 +162,10 @@ func checkTwoWorkers(t *testing.T, messages []string) {
 func TestTwoWorkersGiveTheResultsOfScore(t *testing.T) { checkTwoWorkers(t, stories(400, 12)) }
 
 func TestVerifyTwoWorkersGiveTheResultsOfScoreOnBAREC(t *testing.T) {
-	data := bundletest.DataFolder(t)
+	data := os.Getenv("READLEVEL_VERIFY_DATA")
+	if data == "" {
+		t.Skip("READLEVEL_VERIFY_DATA is not set")
+	}
 	file := must(os.ReadFile(filepath.Join(data, "ar", "barec", "dev-documents.csv")))(t)
 	var messages []string
 	for _, row := range must(csv.NewReader(bytes.NewReader(file)).ReadAll())(t)[1:] {
@@ -200,7 +178,7 @@ func TestVerifyTwoWorkersGiveTheResultsOfScoreOnBAREC(t *testing.T) {
 }
 
 func TestBadMessagesGetAnErrorAndADeadLetterAndTheWorkerCarriesOn(t *testing.T) {
-	w := must(newRig(t).StartWorker(t.Context()))(t)
+	w := must(newTestbed(t).StartWorker(t.Context()))(t)
 	bad := map[schema.Code]string{
 		schema.InvalidJSON:         `{"id": "a", "text": `,
 		schema.InvalidEncoding:     "{\"id\": \"b\", \"text\": \"\xe3\xd1\"}",
@@ -233,12 +211,12 @@ func TestBadMessagesGetAnErrorAndADeadLetterAndTheWorkerCarriesOn(t *testing.T) 
 func TestAKilledWorkerLeavesOneResultForEachDocument(t *testing.T) {
 	for _, embedded := range []bool{false, true} {
 		t.Run(fmt.Sprint("embedded=", embedded), func(t *testing.T) {
-			r, env := newRig(t), []string{"READLEVEL_ACK_WAIT=1s", "READLEVEL_IN_FLIGHT=16"}
+			bed, env := newTestbed(t), []string{"READLEVEL_ACK_WAIT=1s", "READLEVEL_IN_FLIGHT=16"}
 			url := ""
 			if !embedded {
-				url = must(r.StartServer(t.Context()))(t).URL
+				url = must(bed.StartServer(t.Context()))(t).URL
 			}
-			w := must(r.StartWorker(t.Context(), append(env, "READLEVEL_NATS_URL="+url)...))(t)
+			w := must(bed.StartWorker(t.Context(), append(env, "READLEVEL_NATS_URL="+url)...))(t)
 			if embedded {
 				url = w.URL
 			}
@@ -262,9 +240,9 @@ func TestAKilledWorkerLeavesOneResultForEachDocument(t *testing.T) {
 }
 
 func TestSIGTERMSettlesAllThatTheWorkerHolds(t *testing.T) {
-	r := newRig(t)
-	server := must(r.StartServer(t.Context()))(t)
-	w := must(r.StartWorker(t.Context(), "READLEVEL_NATS_URL="+server.URL, "READLEVEL_IN_FLIGHT=16"))(t)
+	bed := newTestbed(t)
+	server := must(bed.StartServer(t.Context()))(t)
+	w := must(bed.StartWorker(t.Context(), "READLEVEL_NATS_URL="+server.URL, "READLEVEL_IN_FLIGHT=16"))(t)
 	s := dial(t, server.URL)
 	s.send(stories(150, 150)...)
 	s.await(schema.Results, func(answered uint64) bool { return answered > 0 })
@@ -278,9 +256,9 @@ func TestSIGTERMSettlesAllThatTheWorkerHolds(t *testing.T) {
 }
 
 func TestAWorkerThatCannotServeRefusesToStartAndSaysWhy(t *testing.T) {
-	r := newRig(t)
+	bed := newTestbed(t)
 	folder := "READLEVEL_DATA_DIR=" + t.TempDir()
-	first := must(r.StartWorker(t.Context(), folder))(t)
+	first := must(bed.StartWorker(t.Context(), folder))(t)
 	for setting, want := range map[string]string{
 		folder:                                        "another `readlevel serve` uses",
 		"READLEVEL_DEVICE=cuda:99":                    "device cuda:99 is not usable",
@@ -292,7 +270,7 @@ func TestAWorkerThatCannotServeRefusesToStartAndSaysWhy(t *testing.T) {
 		"READLEVEL_NATS_LISTEN=" + strings.TrimPrefix(first.URL, "nats://"): "change READLEVEL_NATS_LISTEN",
 		"READLEVEL_HTTP_ADDR=" + strings.TrimPrefix(first.HTTP, "http://"):  "change READLEVEL_HTTP_ADDR",
 	} {
-		if _, err := r.StartWorker(t.Context(), setting); !errors.Is(err, rig.ErrEnded) || !strings.Contains(err.Error(), want) {
+		if _, err := bed.StartWorker(t.Context(), setting); !errors.Is(err, testbed.ErrEnded) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", setting, err, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"bytes"
@@ -23,10 +23,10 @@ func TestSecretsAndTextNeverReachLogsOrTelemetry(t *testing.T) {
 	}))
 	defer otlp.Close()
 
-	r := newRig(t)
-	server := must(r.StartServer(t.Context(), "--user", "worker", "--pass", secret))(t)
+	bed := newTestbed(t)
+	server := must(bed.StartServer(t.Context(), "--user", "worker", "--pass", secret))(t)
 	url := strings.Replace(server.URL, "//", "//worker:"+secret+"@", 1)
-	worker := must(r.StartWorker(t.Context(), "READLEVEL_NATS_URL="+url, "READLEVEL_LOG_LEVEL=debug",
+	worker := must(bed.StartWorker(t.Context(), "READLEVEL_NATS_URL="+url, "READLEVEL_LOG_LEVEL=debug",
 		"OTEL_EXPORTER_OTLP_ENDPOINT="+otlp.URL, "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf", "OTEL_EXPORTER_OTLP_HEADERS=key="+secret))(t)
 	server.Kill() // So that the worker logs an outage.
 	if err := server.Start(t.Context()); err != nil {
@@ -51,7 +51,7 @@ func TestSecretsAndTextNeverReachLogsOrTelemetry(t *testing.T) {
 		t.Fatal(err)
 	}
 	acme.await(schema.Metrics, func(length uint64) bool { return length > 0 })
-	refused, _ := r.Command(t.Context(), []string{"READLEVEL_NATS_URL=" + strings.Replace(url, secret, secret+"!", 1)}, "dead", "list").CombinedOutput()
+	refused, _ := bed.Command(t.Context(), []string{"READLEVEL_NATS_URL=" + strings.Replace(url, secret, secret+"!", 1)}, "dead", "list").CombinedOutput()
 
 	mu.Lock()
 	defer mu.Unlock()

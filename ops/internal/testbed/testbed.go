@@ -1,8 +1,8 @@
-// Package rig runs real nats-server and readlevel processes on loopback, for the
+// Package testbed runs real nats-server and readlevel processes on loopback, for the
 // end-to-end tests, the fault suite and the benchmarks.
 //
 // It imports no other package of this module.
-package rig
+package testbed
 
 import (
 	"context"
@@ -18,14 +18,14 @@ import (
 	"time"
 )
 
-// The programs that a rig runs.
+// The programs that a testbed runs.
 const (
 	WorkerPackage = "github.com/readlevel/readlevel/worker/cmd/readlevel"
 	ServerPackage = "github.com/nats-io/nats-server/v2"
 )
 
-// patience bounds every wait for a process.
-const patience = 2 * time.Minute
+// waitTimeout bounds every wait for a process.
+const waitTimeout = 2 * time.Minute
 
 // Programs are the paths of the two binaries.
 type Programs struct{ Worker, Server string }
@@ -46,8 +46,8 @@ func In(folder string) Programs {
 	return Programs{Worker: filepath.Join(folder, "readlevel"), Server: filepath.Join(folder, "nats-server")}
 }
 
-// Rig owns a folder and the processes that it has started.
-type Rig struct {
+// Env owns a folder and the processes that it has started.
+type Env struct {
 	Programs
 	// Folder holds the processes' stores and logs.
 	Folder string
@@ -56,26 +56,26 @@ type Rig struct {
 	processes []*Process
 }
 
-// New returns a rig in a new temporary folder.
-func New(programs Programs) (*Rig, error) {
-	folder, err := os.MkdirTemp("", "readlevel-rig")
-	return &Rig{Programs: programs, Folder: folder}, err
+// New returns a testbed in a new temporary folder.
+func New(programs Programs) (*Env, error) {
+	folder, err := os.MkdirTemp("", "readlevel-testbed")
+	return &Env{Programs: programs, Folder: folder}, err
 }
 
 // Close kills every process and removes the folder.
-func (r *Rig) Close() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, p := range r.processes {
+func (e *Env) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, p := range e.processes {
 		p.Kill()
 	}
-	return os.RemoveAll(r.Folder)
+	return os.RemoveAll(e.Folder)
 }
 
 // Command returns a readlevel command with the variables of env and none of this
 // process's own settings, but for where ONNX Runtime lies.
-func (r *Rig) Command(ctx context.Context, env []string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, r.Worker, args...)
+func (e *Env) Command(ctx context.Context, env []string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, e.Worker, args...)
 	cmd.Env = environment(env)
 	return cmd
 }
@@ -98,7 +98,7 @@ func FreeAddress() (string, error) {
 // Await polls a state that gives no signal, until reached returns nil. It gives
 // up at once on an error that wraps [ErrEnded].
 func Await(ctx context.Context, reached func() error) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	for {
 		err := reached()

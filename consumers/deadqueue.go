@@ -1,4 +1,4 @@
-package dead
+package consumers
 
 import (
 	"cmp"
@@ -17,9 +17,9 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// Office reads and replays the dead letters of all tenants. It needs an operator's
+// DeadLetterQueue reads and replays the dead letters of all tenants. It needs an operator's
 // access to the stream.
-type Office struct {
+type DeadLetterQueue struct {
 	js      jetstream.JetStream
 	prefix  schema.Prefix
 	stream  jetstream.Stream
@@ -27,9 +27,9 @@ type Office struct {
 	last    uint64
 }
 
-// Open returns an Office for the letters that are stored now. It does not see
+// OpenDeadLetterQueue returns a DeadLetterQueue for the letters that are stored now. It does not see
 // later ones, so a replayed message that fails again is not replayed again.
-func Open(ctx context.Context, conn *nats.Conn, prefix schema.Prefix) (*Office, error) {
+func OpenDeadLetterQueue(ctx context.Context, conn *nats.Conn, prefix schema.Prefix) (*DeadLetterQueue, error) {
 	js, err := jetstream.New(conn)
 	if err != nil {
 		return nil, err
@@ -38,30 +38,30 @@ func Open(ctx context.Context, conn *nats.Conn, prefix schema.Prefix) (*Office, 
 	if err != nil {
 		return nil, fmt.Errorf("open the stream %s, which a worker creates when it starts: %w", prefix.Stream(schema.Dead), err)
 	}
-	return &Office{js: js, prefix: prefix, stream: stream, objects: objects.NewStore(js, prefix, 0), last: stream.CachedInfo().State.LastSeq}, nil
+	return &DeadLetterQueue{js: js, prefix: prefix, stream: stream, objects: objects.NewStore(js, prefix, 0), last: stream.CachedInfo().State.LastSeq}, nil
 }
 
-// Filter chooses letters. A field left zero lets all pass.
-type Filter struct {
+// DeadLetterFilter chooses letters. A zero field matches every letter.
+type DeadLetterFilter struct {
 	Seqs   []uint64
 	Tenant string
 	Code   schema.Code
 }
 
-// Letters yields the letters that pass a filter, oldest first. It ends after an
+// Letters yields the letters that match a filter, oldest first. It ends after an
 // error, such as for one of the filter's Seqs that no letter has.
-func (o *Office) Letters(ctx context.Context, filter Filter) iter.Seq2[*Letter, error] {
-	messages := o.numbered(ctx, filter.Seqs)
+func (q *DeadLetterQueue) Letters(ctx context.Context, filter DeadLetterFilter) iter.Seq2[*DeadLetter, error] {
+	messages := q.bySeq(ctx, filter.Seqs)
 	if len(filter.Seqs) == 0 {
-		messages = o.all(ctx, o.prefix.Subject(schema.Dead, cmp.Or(filter.Tenant, "*")))
+		messages = q.all(ctx, q.prefix.Subject(schema.Dead, cmp.Or(filter.Tenant, "*")))
 	}
-	return func(yield func(*Letter, error) bool) {
+	return func(yield func(*DeadLetter, error) bool) {
 		for msg, err := range messages {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			letter := read(msg)
+			letter := parseDeadLetter(msg)
 			passes := cmp.Or(filter.Tenant, letter.Tenant) == letter.Tenant && cmp.Or(filter.Code, letter.Error.Code) == letter.Error.Code
 			if passes && !yield(letter, nil) {
 				return
@@ -70,10 +70,10 @@ func (o *Office) Letters(ctx context.Context, filter Filter) iter.Seq2[*Letter, 
 	}
 }
 
-func (o *Office) numbered(ctx context.Context, seqs []uint64) iter.Seq2[*jetstream.RawStreamMsg, error] {
+func (q *DeadLetterQueue) bySeq(ctx context.Context, seqs []uint64) iter.Seq2[*jetstream.RawStreamMsg, error] {
 	return func(yield func(*jetstream.RawStreamMsg, error) bool) {
 		for _, seq := range slices.Compact(slices.Sorted(slices.Values(seqs))) {
-			msg, err := o.stream.GetMsg(ctx, seq)
+			msg, err := q.stream.GetMsg(ctx, seq)
 			if errors.Is(err, jetstream.ErrMsgNotFound) || seq == 0 {
 				err = fmt.Errorf("there is no dead letter %d; it may have been replayed or have expired", seq)
 			}
@@ -84,11 +84,11 @@ func (o *Office) numbered(ctx context.Context, seqs []uint64) iter.Seq2[*jetstre
 	}
 }
 
-func (o *Office) all(ctx context.Context, subject string) iter.Seq2[*jetstream.RawStreamMsg, error] {
+func (q *DeadLetterQueue) all(ctx context.Context, subject string) iter.Seq2[*jetstream.RawStreamMsg, error] {
 	return func(yield func(*jetstream.RawStreamMsg, error) bool) {
 		for seq := uint64(1); ; {
-			msg, err := o.stream.GetMsg(ctx, seq, jetstream.WithGetMsgSubject(subject))
-			if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && msg.Sequence > o.last {
+			msg, err := q.stream.GetMsg(ctx, seq, jetstream.WithGetMsgSubject(subject))
+			if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && msg.Sequence > q.last {
 				return
 			}
 			if !yield(msg, err) || err != nil {
@@ -101,20 +101,20 @@ func (o *Office) all(ctx context.Context, subject string) iter.Seq2[*jetstream.R
 
 // Replay sends a letter's message again as a new document, and then removes the
 // letter. It returns the sequence number that the new result will carry.
-func (o *Office) Replay(ctx context.Context, letter *Letter) (uint64, error) {
-	msg, err := o.restore(ctx, letter)
+func (q *DeadLetterQueue) Replay(ctx context.Context, letter *DeadLetter) (uint64, error) {
+	msg, err := q.restore(ctx, letter)
 	if err != nil {
 		return 0, err
 	}
-	doc, _ := schema.DecodeDocument(msg.Data) // Only the entry that it names is wanted.
-	if err := o.objects.Hold(ctx, letter.Tenant, doc.Object, schema.Documents); err != nil {
+	doc, _ := schema.DecodeDocument(msg.Data) // Only its "object" is needed.
+	if err := q.objects.Hold(ctx, letter.Tenant, doc.Object, schema.Documents); err != nil {
 		return 0, err
 	}
-	seq, err := wire.Submit(ctx, o.js, msg)
+	seq, err := wire.Submit(ctx, q.js, msg)
 	if err != nil {
 		return 0, err
 	}
-	if err := o.stream.DeleteMsg(ctx, letter.Seq); err != nil {
+	if err := q.stream.DeleteMsg(ctx, letter.Seq); err != nil {
 		return seq, fmt.Errorf("it was sent again as document %d, but the letter remains: %w", seq, err)
 	}
 	return seq, nil
@@ -122,12 +122,12 @@ func (o *Office) Replay(ctx context.Context, letter *Letter) (uint64, error) {
 
 // restore returns the message as it was sent, less its Nats-* headers: under the
 // old Nats-Msg-Id the stream would drop it as a duplicate.
-func (o *Office) restore(ctx context.Context, letter *Letter) (*nats.Msg, error) {
+func (q *DeadLetterQueue) restore(ctx context.Context, letter *DeadLetter) (*nats.Msg, error) {
 	header, data := letter.Header, letter.Data
 	if letter.Object != "" {
-		entry, err := o.objects.Find(ctx, objects.Overflow, letter.Object)
+		entry, err := q.objects.Find(ctx, objects.Overflow, letter.Object)
 		if err != nil {
-			entry, err = o.objects.Find(ctx, letter.Tenant, letter.Object)
+			entry, err = q.objects.Find(ctx, letter.Tenant, letter.Object)
 		}
 		if err != nil {
 			return nil, err
@@ -137,15 +137,15 @@ func (o *Office) restore(ctx context.Context, letter *Letter) (*nats.Msg, error)
 		}
 		header = entry.Header()
 	}
-	msg := &nats.Msg{Subject: o.prefix.Subject(schema.Documents, letter.Tenant), Header: nats.Header{}, Data: data}
+	msg := &nats.Msg{Subject: q.prefix.Subject(schema.Documents, letter.Tenant), Header: nats.Header{}, Data: data}
 	for name, values := range header {
-		if !isForServer(name) && httpguts.ValidHeaderFieldName(name) {
+		if !isServerHeader(name) && httpguts.ValidHeaderFieldName(name) {
 			msg.Header[name] = values
 		}
 	}
 	// The letter's own id makes an interrupted replay safe to repeat.
 	msg.Header.Set(jetstream.MsgIDHeader, fmt.Sprintf("replay-%d-%d", letter.Seq, letter.Time.UnixNano()))
-	if !wire.Fits(msg, int(o.js.Conn().MaxPayload())) {
+	if !wire.Fits(msg, int(q.js.Conn().MaxPayload())) {
 		msg.Header.Del(jetstream.MsgIDHeader)
 	}
 	return msg, nil
