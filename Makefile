@@ -72,7 +72,7 @@ $(VENV)/installed: scorer/train/pyproject.toml
 
 # `make ar-barec DATA=DIR` rebuilds that bundle. Rebuild a language's analysis before its levels.
 $(BUNDLES): data build trainer
-	$(TRAIN) $@ --data $(DATA) --out scorer/bundle/builtin/$@
+	$(TRAIN) $@ --data $(DATA) --out scorer/internal/model/bundle/builtin/$@
 
 data:
 	@test -d "$(DATA)" || { echo "name the data folder: make $(MAKECMDGOALS) DATA=DIR" >&2; exit 2; }

@@ -90,6 +90,7 @@ const (
 	IncludeDiacritics    Include = "diacritics"
 	IncludeFeatures      Include = "features"
 	IncludeProbabilities Include = "probabilities"
+	IncludeText          Include = "text"
 )
 
 // Offsets is the unit that a result counts positions in.
@@ -166,7 +167,7 @@ func (d *Document) checkInclude() *Error {
 		if part == "" {
 			return Errorf(InvalidValue, `"include" holds an empty name; remove it`)
 		}
-		err := oneOf("include", part, IncludeWords, IncludeFormulas, IncludeDiacritics, IncludeFeatures, IncludeProbabilities)
+		err := oneOf("include", part, IncludeWords, IncludeFormulas, IncludeDiacritics, IncludeFeatures, IncludeProbabilities, IncludeText)
 		if err != nil {
 			return err
 		}

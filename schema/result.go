@@ -19,7 +19,7 @@ type Result struct {
 	Scale string `json:"scale,omitzero"`
 	Level int    `json:"level,omitzero"`
 	Label string `json:"label,omitzero"`
-	// TypicalLevel is the median sentence level, weighted by words.
+	// TypicalLevel is the median level of the distinct sentences, weighted by words.
 	TypicalLevel int `json:"typical_level,omitzero"`
 	// Grades are the approximate school grades of Level, such as "5-7".
 	Grades string `json:"grades,omitzero"`
@@ -57,6 +57,10 @@ type Sentence struct {
 	Above         bool      `json:"above,omitzero"`
 	Probabilities []float32 `json:"probabilities,omitzero"`
 	Diacritized   string    `json:"diacritized,omitzero"`
+	// Text is the sentence without markup, and NewLine is set if it starts a line
+	// or a paragraph. Both come with [IncludeText].
+	Text    string `json:"text,omitzero"`
+	NewLine bool   `json:"new_line,omitzero"`
 	// Words holds all words when they were asked for, and otherwise those above
 	// the document's target.
 	Words []Word `json:"words,omitzero"`
@@ -74,6 +78,10 @@ type Word struct {
 	Above bool `json:"above,omitzero"`
 	// Segments lists an Arabic word's clitics and base.
 	Segments []string `json:"segments,omitzero"`
+	// Text is the word without markup, and TextStart its offset in the sentence's
+	// Text. Both come with [IncludeText].
+	Text      string `json:"text,omitzero"`
+	TextStart *int   `json:"text_start,omitzero"`
 }
 
 // Target says how much of a text lies above the level that it is meant for.

@@ -16,8 +16,8 @@ import (
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/schema/schematest"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/bundle"
-	"github.com/readlevel/readlevel/scorer/onnx"
+	"github.com/readlevel/readlevel/scorer/internal/infer/onnx"
+	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
 )
 
 // contrasts gives each language an easy sentence and a hard one.
@@ -37,7 +37,7 @@ func TestEveryBuiltInBundleConforms(t *testing.T) {
 	var size int64
 	for _, m := range s.Models() {
 		size += m.Bytes
-		if card, err := os.ReadFile(filepath.Join("bundle", "builtin", m.Name, "MODEL_CARD.md")); err != nil || !bytes.Contains(bytes.ToLower(card), []byte("limits")) {
+		if card, err := os.ReadFile(filepath.Join("internal", "model", "bundle", "builtin", m.Name, "MODEL_CARD.md")); err != nil || !bytes.Contains(bytes.ToLower(card), []byte("limits")) {
 			t.Errorf("%s has no card that gives its limits: %v", m.Name, err)
 		}
 		if m.Scale != nil {
@@ -99,7 +99,7 @@ type ownBundle struct {
 func copyBundle(t *testing.T) *ownBundle {
 	b := &ownBundle{t: t, dir: t.TempDir()}
 	b.folder = filepath.Join(b.dir, "own")
-	b.must(os.CopyFS(b.folder, os.DirFS(filepath.Join("bundle", "builtin", "ar-barec"))))
+	b.must(os.CopyFS(b.folder, os.DirFS(filepath.Join("internal", "model", "bundle", "builtin", "ar-barec"))))
 	b.must(json.Unmarshal(b.read("manifest.json"), &b.Manifest))
 	return b
 }
@@ -166,7 +166,7 @@ func TestABadBundleStopsTheStartAndNamesItsFile(t *testing.T) {
 		t.Run(why, func(t *testing.T) {
 			b := copyBundle(t)
 			file := filepath.Join(b.folder, damage(b))
-			s, err := scorer.New(scorer.Options{ModelDir: b.dir, Device: onnx.CPU})
+			s, err := scorer.New(scorer.Options{ModelDir: b.dir, Device: scorer.CPU})
 			if err == nil {
 				defer s.Close()
 				err = s.Warm(t.Context())

@@ -13,8 +13,7 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/bundle"
-	"github.com/readlevel/readlevel/scorer/onnx"
+	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
 )
 
 const (
@@ -115,11 +114,11 @@ func TestAClassifierThatDoesNotFitStopsTheStart(t *testing.T) {
 	} {
 		t.Run(complaint, func(t *testing.T) {
 			b := &ownBundle{t: t, folder: t.TempDir()}
-			b.must(os.CopyFS(b.folder, os.DirFS(filepath.Join("bundle", "builtin", "vi-grade"))))
+			b.must(os.CopyFS(b.folder, os.DirFS(filepath.Join("internal", "model", "bundle", "builtin", "vi-grade"))))
 			b.must(json.Unmarshal(b.read("manifest.json"), &b.Manifest))
 			damage(b.Levels.Classifier)
 			b.save()
-			s, err := scorer.New(scorer.Options{ModelDir: b.folder, Device: onnx.CPU})
+			s, err := scorer.New(scorer.Options{ModelDir: b.folder, Device: scorer.CPU})
 			if err == nil {
 				defer s.Close()
 				_, err = s.Score(t.Context(), &schema.Document{ID: "story", Language: "vi", Text: vietnameseStory})

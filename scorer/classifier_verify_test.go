@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/schema/schematest"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/bundle/bundletest"
 )
 
 type labelled struct {
@@ -19,7 +19,7 @@ type labelled struct {
 
 // readLabelled returns one in every so many documents of a file.
 func readLabelled(t *testing.T, name string, every int) (documents []labelled) {
-	lines := slices.Collect(bytes.Lines(bundletest.Data(t, name)))
+	lines := slices.Collect(bytes.Lines(schematest.Data(t, name)))
 	for i := 0; i < len(lines); i += every {
 		var document labelled
 		if err := json.Unmarshal(lines[i], &document); err != nil {

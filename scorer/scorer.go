@@ -2,21 +2,18 @@
 // [schema.Result] comes out. The worker, the command line and evaluation all call
 // it, and so can any Go program.
 //
-// It may import schema and its own sub-packages, and knows nothing of NATS.
+// It may import schema and scorer/internal, and knows nothing of NATS.
 package scorer
 
 import (
 	"context"
-	"errors"
-	"math"
-	"sync"
 	"time"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/scorer/batch"
-	"github.com/readlevel/readlevel/scorer/bundle"
-	"github.com/readlevel/readlevel/scorer/graph"
-	"github.com/readlevel/readlevel/scorer/onnx"
+	"github.com/readlevel/readlevel/scorer/internal/infer"
+	"github.com/readlevel/readlevel/scorer/internal/infer/onnx"
+	"github.com/readlevel/readlevel/scorer/internal/model"
+	"github.com/readlevel/readlevel/scorer/internal/pipeline"
 )
 
 // Options configure a Scorer. The zero value uses the built-in bundles, on a GPU
@@ -24,7 +21,7 @@ import (
 type Options struct {
 	// ModelDir holds bundles to use beside, or in place of, the built-in ones.
 	ModelDir string
-	Device   onnx.Device
+	Device   Device
 	// Runtime is the path of ONNX Runtime's shared library. When empty, it is
 	// taken from READLEVEL_ONNXRUNTIME, or else looked for beside the binary, in
 	// the user's cache and on the system path.
@@ -36,18 +33,38 @@ type Options struct {
 	Cores int
 	// CacheBytes bounds the sentences kept for drafts. When 0, it is 32 MiB.
 	CacheBytes int
-	// Observer, if any, is told of each batch.
-	Observer batch.Observer
+	// Observer, if any, is told of each batch, before the documents in it go on.
+	Observer func(Batch)
+}
+
+// The lanes that work runs in. Drafts are interactive, and go first.
+const (
+	LaneBulk        = "bulk"
+	LaneInteractive = "interactive"
+)
+
+// Batch describes a batch of sentences that has run through a graph.
+type Batch struct {
+	// Graph is the bundle's name and the graph's: "ar-barec/sentence".
+	Graph string
+	Lane  string
+	// Documents holds the context of each document that had a row in the batch.
+	Documents []context.Context
+	// Rows had Tokens in all, and Padded tokens once filled up to the longest.
+	Rows, Tokens, Padded int
+	// Waited is how long the oldest row had waited at Start.
+	Waited   time.Duration
+	Start    time.Time
+	Duration time.Duration
+	Err      error
 }
 
 // Scorer levels documents. It is safe for concurrent use, and is fastest that
 // way: the sentences of concurrent documents share batches.
 type Scorer struct {
-	engine    *graph.Engine
-	library   *bundle.Library
-	languages []*tongue
-	models    map[*bundle.Bundle]func() (*model, error)
-	cache     *cache
+	engine   *infer.Engine
+	models   *model.Registry
+	pipeline *pipeline.Pipeline
 }
 
 // New reads the bundles' manifests and verifies those in the model folder. A
@@ -56,90 +73,39 @@ func New(options Options) (*Scorer, error) {
 	if err := options.Device.Validate(); err != nil {
 		return nil, err
 	}
-	engine := graph.NewEngine(graph.Options{
-		Device: options.Device, Runtime: options.Runtime, BatchTokens: options.BatchTokens, Cores: options.Cores, Observer: options.Observer,
-	})
-	library, err := bundle.NewLibrary(options.ModelDir, engine)
+	running := infer.Options{Device: onnx.Device(options.Device), Runtime: options.Runtime, BatchTokens: options.BatchTokens, Cores: options.Cores}
+	if options.Observer != nil {
+		running.Observer = func(r infer.Report) { options.Observer(Batch(r)) }
+	}
+	engine := infer.NewEngine(running)
+	models, err := model.NewRegistry(options.ModelDir, engine)
 	if err != nil {
 		return nil, err
 	}
-	s := &Scorer{
-		engine: engine, library: library, languages: tongues(library),
-		models: map[*bundle.Bundle]func() (*model, error){}, cache: newCache(options.CacheBytes),
-	}
-	for _, b := range library.All() {
-		if !b.BuiltIn {
-			err = errors.Join(err, b.Verify())
-		}
-		if b.Levels != nil {
-			s.models[b] = sync.OnceValues(func() (*model, error) { return s.openModel(b) })
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+	return &Scorer{engine: engine, models: models, pipeline: pipeline.New(models, options.CacheBytes)}, nil
 }
 
-// Score levels a document. An error that is a [*schema.Error] lies in the
-// document and is final. Any other lies in the scorer or in ctx.
+// Score levels a document. A [*schema.Error] means that the document itself is at
+// fault, so trying again will not help. Any other error comes from the scorer or ctx.
 func (s *Scorer) Score(ctx context.Context, doc *schema.Document) (*schema.Result, error) {
-	return s.score(ctx, doc, batch.Bulk, readAll)
+	job, err := s.engine.Start(ctx, infer.Bulk)
+	if err != nil {
+		return nil, err
+	}
+	defer job.End()
+	return s.pipeline.Score(job, doc)
 }
 
 // Draft is Score for a text that is being edited. It goes ahead of Score's work,
 // and runs the model only on sentences that the tenant has not sent lately.
 func (s *Scorer) Draft(ctx context.Context, tenant string, doc *schema.Document) (*schema.Result, error) {
-	return s.score(ctx, doc, batch.Interactive, s.cache.reader(tenant))
-}
-
-func (s *Scorer) score(ctx context.Context, doc *schema.Document, lane batch.Lane, read reader) (*schema.Result, error) {
-	start, caller := time.Now(), &batch.Caller{Lane: lane}
-	ctx = batch.WithCaller(ctx, caller)
-	var m *model
-	var p *passage
-	if err := s.engine.Cores.Work(ctx, func(context.Context) (err error) {
-		m, p, err = s.prepare(doc)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	readings, err := read(ctx, m, p.texts, m.needs(doc))
+	job, err := s.engine.Start(ctx, infer.Interactive)
 	if err != nil {
 		return nil, err
 	}
-	var result *schema.Result
-	if err := s.engine.Cores.Work(ctx, func(ctx context.Context) (err error) {
-		result, err = m.result(ctx, doc, p, readings)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	result.Timings = &schema.Timings{
-		Queue:     milliseconds(caller.Queued()),
-		Prepare:   milliseconds(max(time.Since(start)-caller.Queued()-caller.Running(), 0)),
-		Inference: milliseconds(caller.Running()),
-	}
-	return result, nil
-}
-
-// prepare finds a document's sentences and the model that can do what it asks.
-func (s *Scorer) prepare(doc *schema.Document) (*model, *passage, error) {
-	p, err := newPassage(doc)
-	if err != nil {
-		return nil, nil, err
-	}
-	m, err := s.modelFor(doc, p)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := m.supports(doc); err != nil {
-		return nil, nil, err
-	}
-	return m, p, p.split(m.language.Splitting)
+	defer job.End()
+	return s.pipeline.Draft(job, tenant, doc)
 }
 
 // Close finishes the batches that wait and frees the device. Later calls fail.
 func (s *Scorer) Close() error { return s.engine.Close() }
-
-func milliseconds(d time.Duration) float64 { return math.Round(d.Seconds()*1e6) / 1e3 }

@@ -1,12 +1,14 @@
 package scorer_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
@@ -15,15 +17,13 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/batch"
-	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func open(t testing.TB, options scorer.Options) *scorer.Scorer {
 	t.Helper()
-	options.Device = onnx.CPU
+	options.Device = scorer.CPU
 	s, err := scorer.New(options)
 	if err != nil {
 		t.Fatal(err)
@@ -133,9 +133,48 @@ func TestAggregatesCountEachDistinctSentenceOnce(t *testing.T) {
 	levels := sentenceLevels(score(t, s, schema.Document{Language: "ar", Text: text}))
 	easy, hard := levels[0], levels[30]
 	for how, want := range map[schema.Aggregate]int{schema.AggregateMax: hard, schema.AggregateP90: hard, schema.AggregateMean: (easy + hard + 1) / 2} {
-		if r := score(t, s, schema.Document{Language: "ar", Text: text, Aggregate: how}); r.Level != want || r.TypicalLevel != easy {
-			t.Errorf("%s gives %d, typically %d; want %d and %d", how, r.Level, r.TypicalLevel, want, easy)
+		if r := score(t, s, schema.Document{Language: "ar", Text: text, Aggregate: how}); r.Level != want || r.TypicalLevel != hard {
+			t.Errorf("%s gives %d, typically %d; want %d and %d", how, r.Level, r.TypicalLevel, want, hard)
 		}
+	}
+}
+
+func TestRepeatingOneSentenceChangesNoLevel(t *testing.T) {
+	s, random := open(t, scorer.Options{}), rand.New(rand.NewPCG(11, 12))
+	for language, contrast := range contrasts() {
+		for range 40 {
+			story := append(shuffled(random, contrast[0], 1, 4), shuffled(random, contrast[0]+" "+contrast[1], 2, 14)...)
+			once := score(t, s, schema.Document{Language: language, Sentences: story})
+			again := score(t, s, schema.Document{Language: language, Sentences: append(story, slices.Repeat([]string{story[random.IntN(3)]}, 9)...)})
+			if again.Level != once.Level || again.TypicalLevel != once.TypicalLevel {
+				t.Errorf("%q has levels %d and %d, but with a refrain %d and %d", story, once.Level, once.TypicalLevel, again.Level, again.TypicalLevel)
+			}
+		}
+	}
+}
+
+func TestTextIsTheProseOfEachSentenceAndWord(t *testing.T) {
+	r := score(t, open(t, scorer.Options{}), schema.Document{
+		Text: "<h1>The end</h1><p>😀 A <b>red</b>&nbsp;h&#101;n sat. It slept.</p>", Format: schema.FormatHTML, Language: "en",
+		Offsets: schema.OffsetsUTF16, Include: []schema.Include{schema.IncludeText, schema.IncludeWords},
+	})
+	var got []string
+	for _, s := range r.Sentences {
+		got = append(got, fmt.Sprint(s.NewLine, " ", s.Text))
+	}
+	if want := []string{"true The end", "true 😀 A red\u00a0hen sat.", "false It slept."}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if hen := r.Sentences[1].Words[2]; hen.Text != "hen" || *hen.TextStart != 9 {
+		t.Errorf("the third word is %q at %d", hen.Text, *hen.TextStart)
+	}
+}
+
+func TestTimingsOfABookAddUpToNoMoreThanTheTimeThatPassed(t *testing.T) {
+	s, start := open(t, scorer.Options{Cores: 1}), time.Now()
+	got := score(t, s, schema.Document{Language: "ar", Sentences: shuffled(rand.New(rand.NewPCG(1, 2)), hardArabic, 4000, 12)}).Timings
+	if passed := time.Since(start).Seconds() * 1e3; got.Queue+got.Prepare+got.Inference > passed || got.Prepare <= 0 || got.Inference <= 0 {
+		t.Errorf("got %+v in %v ms", got, passed)
 	}
 }
 
@@ -173,9 +212,9 @@ func TestADocumentsOwnFaultsHaveCodes(t *testing.T) {
 
 func TestADraftCostsOnlyWhatChangedAndEqualsAFreshScore(t *testing.T) {
 	var ran atomic.Int64
-	s := open(t, scorer.Options{Observer: func(r batch.Report) {
-		if r.Lane == batch.Interactive && strings.HasPrefix(r.Name, "ar-barec/") {
-			ran.Add(int64(r.Items))
+	s := open(t, scorer.Options{Observer: func(r scorer.Batch) {
+		if r.Lane == scorer.LaneInteractive && strings.HasPrefix(r.Graph, "ar-barec/") {
+			ran.Add(int64(r.Rows))
 		}
 	}})
 	doc := schema.Document{ID: "test", Language: "ar", Target: new(9), Sentences: shuffled(rand.New(rand.NewPCG(5, 6)), hardArabic, 40, 12)}
@@ -196,7 +235,7 @@ func TestADraftCostsOnlyWhatChangedAndEqualsAFreshScore(t *testing.T) {
 
 func TestAFullCacheForgetsTheOldestDraft(t *testing.T) {
 	var batches atomic.Int64
-	s := open(t, scorer.Options{CacheBytes: 20_000, Observer: func(batch.Report) { batches.Add(1) }})
+	s := open(t, scorer.Options{CacheBytes: 20_000, Observer: func(scorer.Batch) { batches.Add(1) }})
 	draft := func(sentences ...string) int64 {
 		if _, err := s.Draft(t.Context(), "a", &schema.Document{ID: "test", Language: "ar", Sentences: sentences}); err != nil {
 			t.Fatal(err)

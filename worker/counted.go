@@ -6,7 +6,6 @@ import (
 	"github.com/readlevel/readlevel/ops/telemetry"
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/batch"
 )
 
 // countedScorer is a scorer whose batches and levels reach the telemetry.
@@ -30,7 +29,7 @@ func newCountedScorer(options scorer.Options, signals *telemetry.Telemetry) (*co
 func (s *countedScorer) Score(ctx context.Context, doc *schema.Document) (*schema.Result, error) {
 	result, err := s.Scorer.Score(ctx, doc)
 	if err == nil {
-		s.levels.Count(ctx, batch.Bulk, result)
+		s.levels.Count(ctx, scorer.LaneBulk, result)
 	}
 	return result, err
 }
@@ -38,7 +37,7 @@ func (s *countedScorer) Score(ctx context.Context, doc *schema.Document) (*schem
 func (s *countedScorer) Draft(ctx context.Context, tenant string, doc *schema.Document) (*schema.Result, error) {
 	result, err := s.Scorer.Draft(ctx, tenant, doc)
 	if err == nil {
-		s.levels.Count(ctx, batch.Interactive, result)
+		s.levels.Count(ctx, scorer.LaneInteractive, result)
 	}
 	return result, err
 }

@@ -19,7 +19,6 @@ import (
 
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
 // Settings are the READLEVEL_ variables, which docs/settings.md describes. Each
@@ -34,12 +33,12 @@ type Settings struct {
 	Editor      *bool    `envconfig:"READLEVEL_EDITOR"`
 	EditorHosts []string `envconfig:"READLEVEL_EDITOR_HOSTS"`
 
-	Device      onnx.Device `envconfig:"READLEVEL_DEVICE"`
-	ModelDir    string      `envconfig:"READLEVEL_MODEL_DIR"`
-	Runtime     string      `envconfig:"READLEVEL_ONNXRUNTIME"`
-	BatchTokens int         `envconfig:"READLEVEL_BATCH_TOKENS"`
-	Cores       int         `envconfig:"READLEVEL_CORES"`
-	CacheBytes  int         `envconfig:"READLEVEL_CACHE_BYTES"`
+	Device      scorer.Device `envconfig:"READLEVEL_DEVICE"`
+	ModelDir    string        `envconfig:"READLEVEL_MODEL_DIR"`
+	Runtime     string        `envconfig:"READLEVEL_ONNXRUNTIME"`
+	BatchTokens int           `envconfig:"READLEVEL_BATCH_TOKENS"`
+	Cores       int           `envconfig:"READLEVEL_CORES"`
+	CacheBytes  int           `envconfig:"READLEVEL_CACHE_BYTES"`
 
 	// Worker names this worker in its metrics and their subject.
 	Worker    string     `envconfig:"READLEVEL_WORKER"`
@@ -54,7 +53,7 @@ func DefaultSettings() *Settings {
 		Config:    consumers.DefaultConfig(),
 		Broker:    Broker{Listen: "127.0.0.1:4222", DataDir: userDataFolder()},
 		HTTPAddr:  "127.0.0.1:8080",
-		Device:    onnx.Auto,
+		Device:    scorer.Auto,
 		Cores:     runtime.GOMAXPROCS(0),
 		Worker:    notInToken.ReplaceAllString(host, "-") + "-" + strconv.Itoa(os.Getpid()),
 		LogFormat: "text",

@@ -13,13 +13,12 @@ import (
 
 	"github.com/readlevel/readlevel/consumers"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
 // Scorer returns the built-in bundles' scorer, on the CPU, until the test ends.
 func Scorer(t testing.TB) *scorer.Scorer {
 	t.Helper()
-	built, err := scorer.New(scorer.Options{Device: onnx.CPU})
+	built, err := scorer.New(scorer.Options{Device: scorer.CPU})
 	if err != nil {
 		t.Fatal(err)
 	}

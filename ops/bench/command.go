@@ -3,16 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/scorer/bundle"
-	"github.com/readlevel/readlevel/scorer/graph"
-	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
 // command times `readlevel score`: its start, and its growth up to the size limit.
@@ -86,17 +82,13 @@ func memory(pid int, line string) float64 {
 }
 
 func (b *bench) coldStart() error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
 	var floors, starts []time.Duration
 	for range 15 {
-		printed, err := exec.CommandContext(b.ctx, self, "--floor").Output()
+		printed, err := b.inside(nil, "load")
 		if err != nil {
 			return err
 		}
-		floor, err := time.ParseDuration(string(printed))
+		floor, err := time.ParseDuration(printed)
 		if err != nil {
 			return err
 		}
@@ -112,18 +104,4 @@ func (b *bench) coldStart() error {
 	show("one sentence, medians", "score %v, loading ONNX Runtime and the graph %v", start, floor)
 	atMost("score over that loading", start.Seconds()/floor.Seconds(), 5)
 	return nil
-}
-
-// printFloor prints how long a new process takes to load ONNX Runtime and the
-// Arabic graph.
-func printFloor() error {
-	engine := graph.NewEngine(graph.Options{Device: onnx.CPU})
-	library, err := bundle.NewLibrary("", engine)
-	if err != nil {
-		return err
-	}
-	arabic, start := library.Default("ar"), time.Now()
-	_, err = arabic.Graph(arabic.Levels.Members[0].Graph)
-	fmt.Print(time.Since(start))
-	return err
 }

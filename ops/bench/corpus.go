@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 	"github.com/ulikunitz/xz"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/scorer/text"
+	"github.com/readlevel/readlevel/scorer"
 )
 
 // The sentences of a document of each size.
@@ -54,13 +55,10 @@ func (b *bench) corpus(language string) (*corpus, error) {
 		return nil, err
 	}
 	c := &corpus{language: language}
-	for _, each := range texts {
-		for span := range text.Sentences(each, text.Rules{}, schema.BreaksSentence) {
-			if sentence := span.Of(each); isProse(sentence, language) {
-				c.sentences = append(c.sentences, sentence)
-			}
-		}
+	if c.sentences, err = b.split(texts, language); err != nil {
+		return nil, err
 	}
+	c.sentences = slices.DeleteFunc(c.sentences, func(sentence string) bool { return !isProse(sentence, language) })
 	slices.Sort(c.sentences)
 	c.sentences = slices.Compact(c.sentences)
 	random.Shuffle(len(c.sentences), func(i, j int) { c.sentences[i], c.sentences[j] = c.sentences[j], c.sentences[i] })
@@ -148,3 +146,27 @@ func (c *corpus) documents(sentences int, template schema.Document) ([]document,
 }
 
 func (r *rate) add(more rate) { r.sentences, r.words = r.sentences+more.sentences, r.words+more.words }
+
+// split returns the sentences of texts, as the scorer finds them.
+func (b *bench) split(texts []string, language string) (sentences []string, err error) {
+	s, err := scorer.New(scorer.Options{Device: scorer.CPU})
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	for _, text := range texts {
+		doc := &schema.Document{ID: "corpus", Text: text, Language: language, LineBreaks: schema.BreaksSentence}
+		exported, err := s.Features(b.ctx, doc, scorer.FeatureOptions{})
+		if _, refused := errors.AsType[*schema.Error](err); refused {
+			continue
+		}
+		var found struct{ Sentences []struct{ Text string } }
+		if err := cmp.Or(err, json.Unmarshal(exported, &found)); err != nil {
+			return nil, err
+		}
+		for _, sentence := range found.Sentences {
+			sentences = append(sentences, sentence.Text)
+		}
+	}
+	return sentences, nil
+}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
 // gpu checks a host's device against its CPU. With --device cpu it is a rehearsal.
@@ -46,7 +45,7 @@ func (b *bench) parity(language string) error {
 	}
 	doc := &schema.Document{ID: "parity", Language: language, Sentences: c.sentences[:min(len(c.sentences), 10_000)]}
 	var results []*schema.Result
-	for _, device := range []onnx.Device{b.Device, onnx.CPU} {
+	for _, device := range []scorer.Device{b.Device, scorer.CPU} {
 		if err := b.withScorer(device, "", func(s *scorer.Scorer) error {
 			result, err := s.Score(b.ctx, doc)
 			results = append(results, result)

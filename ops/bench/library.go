@@ -1,23 +1,20 @@
 package main
 
 import (
-	"math"
-	"math/rand/v2"
+	"fmt"
+	"os"
+	"os/exec"
 	"runtime"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/bundle"
-	"github.com/readlevel/readlevel/scorer/graph"
-	"github.com/readlevel/readlevel/scorer/onnx"
 )
 
-func (b *bench) withScorer(device onnx.Device, modelDir string, use func(*scorer.Scorer) error) error {
+func (b *bench) withScorer(device scorer.Device, modelDir string, use func(*scorer.Scorer) error) error {
 	s, err := scorer.New(scorer.Options{Device: device, ModelDir: modelDir})
 	if err != nil {
 		return err
@@ -63,76 +60,35 @@ func (b *bench) library(docs []document) (r rate, err error) {
 	return r, err
 }
 
-// readyBatch is rows of one length, so that it has no padding.
-type readyBatch struct {
-	rows []graph.Row
-	size rate
+// inside runs the program that times the scorer's inner parts, on some sentences.
+func (b *bench) inside(sentences []string, args ...string) (string, error) {
+	command := exec.CommandContext(b.ctx, b.scorerBench, args...)
+	command.Stdin, command.Stderr = strings.NewReader(strings.Join(sentences, "\n")), os.Stderr
+	printed, err := command.Output()
+	return string(printed), err
 }
 
 // bare times an Arabic bundle's graph alone in ONNX Runtime, on ready batches.
-func (b *bench) bare(modelDir, model string) (rate, error) {
-	batches, err := b.readyBatches(modelDir, model)
-	if err != nil {
-		return rate{}, err
-	}
-	engine := graph.NewEngine(graph.Options{Device: b.Device})
-	defer engine.Close()
-	library, err := bundle.NewLibrary(modelDir, engine)
-	if err != nil {
-		return rate{}, err
-	}
-	levels, err := library.Open(model)
-	if err != nil {
-		return rate{}, err
-	}
-	g, err := levels.Graph(levels.Levels.Members[0].Graph)
-	if err == nil {
-		err = g.Warm()
-	}
-	if err != nil {
-		return rate{}, err
-	}
-	return b.timed(runtime.GOMAXPROCS(0), math.MaxInt, func(i int) (rate, error) {
-		batch := batches[i%len(batches)]
-		return batch.size, g.Try(batch.rows...)
-	})
-}
-
-func (b *bench) readyBatches(modelDir, model string) ([]readyBatch, error) {
-	sample, budget := 8000, 512
-	if b.Device.IsGPU() {
-		sample, budget = 200_000, 32768
-	}
+func (b *bench) bare(modelDir, model string) (r rate, err error) {
 	c, err := b.corpus("ar")
 	if err != nil {
-		return nil, err
+		return r, err
 	}
-	var sentences []scorer.SentenceFeatures
-	if err := b.withScorer(onnx.CPU, modelDir, func(s *scorer.Scorer) error {
-		for part := range slices.Chunk(c.sentences[:min(sample, len(c.sentences))], book) {
-			features, err := s.Features(b.ctx, &schema.Document{ID: "rows", Language: "ar", Model: model, Sentences: part}, scorer.Views{Inputs: true})
-			if err != nil {
-				return err
-			}
-			sentences = append(sentences, features.Sentences...)
-		}
-		return nil
-	}); err != nil {
-		return nil, err
+	sample := 8000
+	if b.Device.IsGPU() {
+		sample = 200_000
 	}
-	var batches []readyBatch
-	open := map[int]int{} // the batch that is filling, by the length of its rows
-	for _, s := range sentences {
-		row := s.Inputs[0]
-		at, ok := open[len(row.IDs)]
-		if !ok || batches[at].size.words >= budget*3/4 {
-			at, batches = len(batches), append(batches, readyBatch{})
-			open[len(row.IDs)] = at
-		}
-		batches[at].rows = append(batches[at].rows, row)
-		batches[at].size.add(rate{sentences: 1, words: words(s.Text)})
+	sentences := c.sentences[:min(sample, len(c.sentences))]
+	printed, err := b.inside(sentences, "graph", model, "--model-dir="+modelDir, "--device="+string(b.Device), "--for="+b.Each.String())
+	if err != nil {
+		return r, err
 	}
-	// A slow graph gets through only the first few, which must stand for all.
-	rand.New(rand.NewPCG(5, 6)).Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
-	return batches, nil
+	numbers := strings.NewReader(printed)
+	_, err = fmt.Fscan(numbers, &r.took)
+	for i := 0; i < len(sentences) && err == nil; i++ {
+		var runs int
+		_, err = fmt.Fscan(numbers, &runs)
+		r.add(rate{sentences: runs, words: runs * words(sentences[i])})
+	}
+	return r, err
 }

@@ -3,11 +3,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,18 +19,17 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/readlevel/readlevel/ops/internal/testbed"
-	"github.com/readlevel/readlevel/scorer/onnx"
+	"github.com/readlevel/readlevel/scorer"
 )
 
 type flags struct {
 	Sections []string      `arg:"" optional:"" help:"Any of ${sections} (default: all but gpu and soak)."`
 	Data     string        `type:"existingdir" help:"The data folder to take real sentences from (default: made-up ones)."`
-	Device   onnx.Device   `default:"cpu" help:"Where readlevel and its peer run."`
+	Device   scorer.Device `default:"cpu" help:"Where readlevel and its peer run."`
 	Python   string        `default:".cache/venv/bin/python" help:"A Python that has the trainer."`
-	Programs string        `type:"existingdir" help:"A folder with readlevel and nats-server (default: build them)."`
+	Programs string        `type:"existingdir" help:"A folder with readlevel, nats-server and scorer-bench (default: build them)."`
 	Each     time.Duration `default:"3s" help:"About how long each timing lasts."`
 	Soak     time.Duration `default:"20m" help:"How long the soak lasts."`
-	Floor    bool          `hidden:""`
 }
 
 // bench is one run.
@@ -35,8 +37,10 @@ type bench struct {
 	flags
 	ctx     context.Context
 	testbed *testbed.Env
-	corpora map[string]*corpus
-	peers   map[string]*peer
+	// scorerBench is the path of the program in scorer/internal/bench.
+	scorerBench string
+	corpora     map[string]*corpus
+	peers       map[string]*peer
 	// failed is set by a check of correctness. A missed ratio only shows.
 	failed error
 }
@@ -71,9 +75,6 @@ func main() {
 }
 
 func (b *bench) run() (err error) {
-	if b.Floor {
-		return printFloor()
-	}
 	var stop func()
 	b.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -81,7 +82,11 @@ func (b *bench) run() (err error) {
 		return err
 	}
 	defer b.testbed.Close()
+	b.scorerBench = filepath.Join(cmp.Or(b.Programs, b.testbed.Folder), "scorer-bench")
 	if b.Programs == "" {
+		if printed, err := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-o", b.scorerBench, "./scorer/internal/bench").CombinedOutput(); err != nil {
+			return fmt.Errorf("go build: %w\n%s", err, printed)
+		}
 		if b.testbed.Programs, err = testbed.Build(b.ctx, b.testbed.Folder); err != nil {
 			return err
 		}

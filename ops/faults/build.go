@@ -29,7 +29,7 @@ type patch struct{ file, function, code, imports string }
 
 func patches() []patch {
 	return []patch{
-		{"scorer/onnx/session.go", "func (s *Session) Run(", "if err := injectedFault(); err != nil { return err }", ""},
+		{"scorer/internal/infer/onnx/session.go", "func (s *Session) Run(", "if err := injectedFault(); err != nil { return err }", ""},
 		{
 			"scorer/scorer.go", "func (s *Scorer) Score(",
 			fmt.Sprintf("if patchStrings.HasPrefix(doc.ID, %q) { patchSyscall.Kill(patchSyscall.Getpid(), patchSyscall.SIGKILL); select {} }", poisonID),
@@ -59,7 +59,7 @@ func build(ctx context.Context, folder string) (testbed.Programs, error) {
 		return testbed.Programs{}, fmt.Errorf("go env: %w", err)
 	}
 	root := filepath.Dir(strings.TrimSpace(string(goMod)))
-	sources := map[string]string{"scorer/onnx/injected.go": inferenceSwitch}
+	sources := map[string]string{"scorer/internal/infer/onnx/injected.go": inferenceSwitch}
 	for _, p := range patches() {
 		source, err := os.ReadFile(filepath.Join(root, p.file))
 		if err == nil {

@@ -9,7 +9,7 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/readlevel/readlevel/scorer/batch"
+	"github.com/readlevel/readlevel/scorer"
 )
 
 const scope = "github.com/readlevel/readlevel/ops/telemetry"
@@ -25,12 +25,12 @@ type batches struct {
 
 type batchKey struct {
 	graph string
-	lane  batch.Lane
+	lane  string
 }
 
 // Batches returns an observer that measures each batch, and gives it a span that
 // links to the span of every document in it.
-func (t *Telemetry) Batches() (batch.Observer, error) {
+func (t *Telemetry) Batches() (func(scorer.Batch), error) {
 	meter, b := t.Meters.Meter(scope), &batches{tracer: t.Tracers.Tracer(scope)}
 	counts := metric.WithExplicitBucketBoundaries(1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096)
 	seconds := metric.WithExplicitBucketBoundaries(.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10)
@@ -47,14 +47,14 @@ func (t *Telemetry) Batches() (batch.Observer, error) {
 }
 
 func (key batchKey) attributes() []attribute.KeyValue {
-	return []attribute.KeyValue{attribute.String("readlevel.graph", key.graph), attribute.String("readlevel.lane", key.lane.String())}
+	return []attribute.KeyValue{attribute.String("readlevel.graph", key.graph), attribute.String("readlevel.lane", key.lane)}
 }
 
-func (b *batches) observe(r batch.Report) {
-	key := batchKey{r.Name, r.Lane}
+func (b *batches) observe(r scorer.Batch) {
+	key := batchKey{r.Graph, r.Lane}
 	ctx, documents := b.trace(key, &r)
 	labels := b.attributes.of(key)
-	b.size.Record(ctx, int64(r.Items), labels)
+	b.size.Record(ctx, int64(r.Rows), labels)
 	b.documents.Record(ctx, int64(documents), labels)
 	b.tokens.Add(ctx, int64(r.Tokens), labels)
 	b.padding.Add(ctx, int64(r.Padded-r.Tokens), labels)
@@ -67,23 +67,23 @@ func (b *batches) observe(r batch.Report) {
 
 // trace records a batch's span in the trace of its first sampled document. It
 // returns the span's context, and how many documents the batch held.
-func (b *batches) trace(key batchKey, r *batch.Report) (context.Context, int) {
+func (b *batches) trace(key batchKey, r *scorer.Batch) (context.Context, int) {
 	var links []trace.Link
-	for _, caller := range r.Callers {
-		if link := trace.LinkFromContext(caller); link.SpanContext.IsSampled() {
+	for _, document := range r.Documents {
+		if link := trace.LinkFromContext(document); link.SpanContext.IsSampled() {
 			links = append(links, link)
 		}
 	}
 	if len(links) == 0 {
-		return context.Background(), len(r.Callers)
+		return context.Background(), len(r.Documents)
 	}
-	ctx, span := b.tracer.Start(trace.ContextWithSpanContext(context.Background(), links[0].SpanContext), "batch "+r.Name,
+	ctx, span := b.tracer.Start(trace.ContextWithSpanContext(context.Background(), links[0].SpanContext), "batch "+r.Graph,
 		trace.WithTimestamp(r.Start), trace.WithLinks(links...), trace.WithAttributes(append(key.attributes(),
-			attribute.Int("readlevel.batch.size", r.Items), attribute.Int("readlevel.batch.documents", len(r.Callers)),
+			attribute.Int("readlevel.batch.size", r.Rows), attribute.Int("readlevel.batch.documents", len(r.Documents)),
 			attribute.Int("readlevel.batch.tokens", r.Tokens), attribute.Int("readlevel.batch.padding", r.Padded-r.Tokens))...))
 	if r.Err != nil {
 		span.SetStatus(codes.Error, "inference failed")
 	}
 	span.End(trace.WithTimestamp(r.Start.Add(r.Duration)))
-	return ctx, len(r.Callers)
+	return ctx, len(r.Documents)
 }

@@ -8,7 +8,6 @@ import (
 	"go.opentelemetry.io/otel/metric"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/scorer/batch"
 )
 
 // Levels counts documents and sentences by language and level.
@@ -19,14 +18,14 @@ type Levels struct {
 
 type levelKey struct {
 	language, model string
-	lane            batch.Lane
+	lane            string
 	level           int
 }
 
 func (key levelKey) attributes() []attribute.KeyValue {
 	return []attribute.KeyValue{
 		attribute.String("readlevel.language", key.language), attribute.String("readlevel.model", key.model),
-		attribute.String("readlevel.lane", key.lane.String()), attribute.Int("readlevel.level", key.level),
+		attribute.String("readlevel.lane", key.lane), attribute.Int("readlevel.level", key.level),
 	}
 }
 
@@ -39,7 +38,7 @@ func (t *Telemetry) Levels() (*Levels, error) {
 }
 
 // Count adds a result that has a level.
-func (l *Levels) Count(ctx context.Context, lane batch.Lane, result *schema.Result) {
+func (l *Levels) Count(ctx context.Context, lane string, result *schema.Result) {
 	key := levelKey{result.Language, result.Model, lane, result.Level}
 	l.documents.Add(ctx, 1, l.attributes.of(key))
 	for i, sentences := range result.Distribution {

@@ -2,7 +2,7 @@
 // Metrics leave by OTLP, on a Prometheus page and on a NATS subject. No span,
 // attribute or log line of it holds a document's text.
 //
-// It may import schema and scorer/batch.
+// It may import schema and scorer.
 package telemetry
 
 import (

@@ -36,7 +36,8 @@ def ours(binary: Path, lines: list[str], passes: int, *steps: str) -> tuple[floa
         return usage.ru_utime + usage.ru_stime
 
     start = spent()
-    output = subprocess.check_output([binary, f"-passes={passes}", *steps], input="\n".join(lines), encoding="utf-8")
+    command = [str(binary), "formulas", f"--passes={passes}", *steps]
+    output = subprocess.check_output(command, input="\n".join(lines), encoding="utf-8")
     return passes * words(lines) / (spent() - start), output.splitlines()
 
 
@@ -56,15 +57,15 @@ def main() -> None:
         stripped = [bare(line) for line in gold]
         print(f"{name}: {len(gold)} paragraphs, {words(gold):,} words")
 
-        speed, restored = ours(args.binary, stripped, 4, "-diacritize")
+        speed, restored = ours(args.binary, stripped, 4, "--diacritize")
         mishkal, by_mishkal = theirs(TashkeelClass().tashkeel, stripped)
         report("diacritizer", speed, "Mishkal", mishkal)
         # All seven of our formulas run against textstat's OSMAN alone.
         peer, _ = theirs(textstat.osman, gold)
-        report("formulas", ours(args.binary, gold, 300, "-formulas")[0], "textstat", peer)
+        report("formulas", ours(args.binary, gold, 300, "--formulas")[0], "textstat", peer)
         report(
             "formulas, after filling any gaps",
-            ours(args.binary, gold, 10, "-diacritize", "-formulas")[0],
+            ours(args.binary, gold, 10, "--diacritize", "--formulas")[0],
             "textstat",
             peer,
         )

@@ -1,4 +1,4 @@
-// The fault suite lays this file over scorer/onnx in the worker that it builds.
+// The fault suite lays this file over scorer/internal/infer/onnx in the worker that it builds.
 
 package onnx
 

@@ -162,10 +162,7 @@ func checkTwoWorkers(t *testing.T, messages []string) {
 func TestTwoWorkersGiveTheResultsOfScore(t *testing.T) { checkTwoWorkers(t, stories(400, 12)) }
 
 func TestVerifyTwoWorkersGiveTheResultsOfScoreOnBAREC(t *testing.T) {
-	data := os.Getenv("READLEVEL_VERIFY_DATA")
-	if data == "" {
-		t.Skip("READLEVEL_VERIFY_DATA is not set")
-	}
+	data := schematest.DataFolder(t)
 	file := must(os.ReadFile(filepath.Join(data, "ar", "barec", "dev-documents.csv")))(t)
 	var messages []string
 	for _, row := range must(csv.NewReader(bytes.NewReader(file)).ReadAll())(t)[1:] {

@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/worker/internal/files"
@@ -19,13 +16,14 @@ type featuresCommand struct {
 	Tokens   bool     `help:"Each token with its lemma, tag and head."`
 	Describe bool     `help:"The language's named features, for each sentence and the document."`
 	Inputs   bool     `help:"The ids and values that the model's graphs read. With --tokens, the default."`
+	Scores   bool     `help:"The model's unrounded sentence scores, and their summary for the document."`
 	Window   []int    `help:"The windows of so many words that a document classifier reads, with their named features."`
 }
 
 func (c *featuresCommand) Run(s *session) error {
-	views := scorer.Views{Variants: c.Variant, Tokens: c.Tokens, Describe: c.Describe, Inputs: c.Inputs, Windows: c.Window}
-	if len(c.Variant)+len(c.Window) == 0 && !c.Tokens && !c.Describe && !c.Inputs {
-		views.Tokens, views.Inputs = true, true
+	options := scorer.FeatureOptions{Variants: c.Variant, Tokens: c.Tokens, Describe: c.Describe, Inputs: c.Inputs, Scores: c.Scores, Windows: c.Window}
+	if len(c.Variant)+len(c.Window) == 0 && !c.Tokens && !c.Describe && !c.Inputs && !c.Scores {
+		options.Tokens, options.Inputs = true, true
 	}
 	inputs, err := c.read(s, c.defaults())
 	if err != nil {
@@ -33,18 +31,19 @@ func (c *featuresCommand) Run(s *session) error {
 	}
 	return s.withScorer(func(sc *scorer.Scorer) error {
 		out := bufio.NewWriter(s.stdout)
-		lines := jsontext.NewEncoder(out, json.Deterministic(true))
 		var refused error
 		err := inOrder(s.ctx, inputs,
-			func(ctx context.Context, doc *schema.Document) (*scorer.Features, error) {
-				return sc.Features(ctx, doc, views)
-			},
-			func(input files.Input, features *scorer.Features, err error) error {
+			func(ctx context.Context, doc *schema.Document) ([]byte, error) { return sc.Features(ctx, doc, options) },
+			func(input files.Input, line []byte, err error) error {
 				if err != nil {
 					failed := schema.Failed(input.Document, err)
-					features, refused = &scorer.Features{ID: failed.ID, Error: failed.Error}, status(statusFailed)
+					if line, err = schema.Encode(&schema.Result{ID: failed.ID, Error: failed.Error}); err != nil {
+						return err
+					}
+					refused = status(statusFailed)
 				}
-				return json.MarshalEncode(lines, features)
+				_, err = out.Write(append(line, '\n'))
+				return err
 			})
 		return cmp.Or(err, out.Flush(), refused)
 	})

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"slices"
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/worker/internal/files"
@@ -12,7 +14,7 @@ import (
 type resultFlags struct {
 	inputFlags
 	Target    *int             `short:"t" placeholder:"LEVEL" help:"Mark what lies above this level, and exit with status 3 if a document does."`
-	Include   []schema.Include `short:"i" help:"Any of words, formulas, diacritics, features and probabilities."`
+	Include   []schema.Include `short:"i" help:"Any of words, formulas, diacritics, features, probabilities and text."`
 	Aggregate schema.Aggregate `help:"From sentences to the document: calibrated, max, p90 or mean."`
 	Sentences bool             `short:"s" help:"Show each sentence in the table, or give each a CSV row."`
 	JSON      bool             `xor:"output" help:"Print one result a line."`
@@ -24,6 +26,21 @@ func (f *resultFlags) defaults() schema.Document {
 	doc := f.inputFlags.defaults()
 	doc.Target, doc.Include, doc.Aggregate = f.Target, f.Include, f.Aggregate
 	return doc
+}
+
+// scoreFunc levels a document, in this process or through the workers.
+type scoreFunc func(context.Context, *schema.Document) (*schema.Result, error)
+
+// withText makes score return the sentences' text, if the output shows it.
+func (f *resultFlags) withText(score scoreFunc) scoreFunc {
+	if f.JSON || !f.Sentences && !f.HTML {
+		return score
+	}
+	return func(ctx context.Context, doc *schema.Document) (*schema.Result, error) {
+		asked := *doc
+		asked.Include = append(slices.Clip(doc.Include), schema.IncludeText)
+		return score(ctx, &asked)
+	}
 }
 
 // printer prints results as they come, and keeps the exit status that they earn.
@@ -60,7 +77,7 @@ func (p *printer) print(input files.Input, result *schema.Result, err error) err
 		p.aboveTarget = status(statusAboveTarget)
 	}
 	defer p.progress.add(input.Bytes)
-	return p.report.Write(input.Name, input.Document, result)
+	return p.report.Write(input.Name, input.Document.Offsets, result)
 }
 
 // finish ends the report, and returns the run's error or else its exit status.

@@ -11,6 +11,6 @@ func (c *scoreCommand) Run(s *session) error {
 	}
 	return s.withScorer(func(sc *scorer.Scorer) error {
 		p := c.printer(s)
-		return p.finish(inOrder(s.ctx, inputs, sc.Score, p.print))
+		return p.finish(inOrder(s.ctx, inputs, c.withText(sc.Score), p.print))
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/worker"
 	"github.com/readlevel/readlevel/worker/internal/eval"
 )
@@ -77,7 +76,7 @@ func TestExitStatuses(t *testing.T) {
 
 func TestFeaturesGiveTheVariantsAndTheGraphsInputs(t *testing.T) {
 	stdout, stderr, _ := command(t, "وَبِالْقَلَمِ كتبت.", "features", "-l", "ar", "--variant", "word,d3tok", "--inputs")
-	lines := decodeLines[scorer.Features](t, stdout)
+	lines := decodeLines[exported](t, stdout)
 	if len(lines) != 1 || len(lines[0].Sentences) != 1 {
 		t.Fatal(stdout, stderr)
 	}
@@ -119,4 +118,16 @@ func TestEverySettingIsInTheManual(t *testing.T) {
 			t.Errorf("no page describes %s", name)
 		}
 	}
+}
+
+// exported is what the tests read of the output of `readlevel features`.
+type exported struct {
+	Sentences []struct {
+		Variants map[string]map[string][]string `json:"variants"`
+		Tokens   []any                          `json:"tokens"`
+		Inputs   []struct {
+			IDs []int32 `json:"ids"`
+		} `json:"inputs"`
+	} `json:"sentences"`
+	Error *schema.Error `json:"error"`
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/readlevel/readlevel/scorer/onnx"
+	"github.com/readlevel/readlevel/scorer"
 )
 
 type setupCommand struct {
@@ -12,16 +12,10 @@ type setupCommand struct {
 }
 
 func (c *setupCommand) Run(s *session) error {
-	folder := c.Dir
-	if folder == "" {
-		var err error
-		if folder, err = onnx.CacheFolder(c.GPU); err != nil {
-			return fmt.Errorf("%w; name a folder with --dir", err)
-		}
-	}
-	if err := onnx.Install(s.ctx, folder, c.GPU); err != nil {
+	folder, err := scorer.InstallRuntime(s.ctx, c.Dir, c.GPU)
+	if err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(s.stdout, "ONNX Runtime %s is in %s\n", onnx.Version, folder)
+	_, err = fmt.Fprintf(s.stdout, "ONNX Runtime %s is in %s\n", scorer.RuntimeVersion, folder)
 	return err
 }

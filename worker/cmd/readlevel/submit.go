@@ -54,7 +54,7 @@ func (c *submitCommand) Run(s *session) error {
 		return c.queue(s, sender, inputs)
 	}
 	p := c.printer(s)
-	return p.finish(inOrder(s.ctx, inputs, sender.Score, p.print))
+	return p.finish(inOrder(s.ctx, inputs, c.withText(sender.Score), p.print))
 }
 
 // queue submits the inputs, and prints the seq that each one's result will carry.
@@ -73,7 +73,7 @@ func (c *submitCommand) queue(s *session, sender *client.Client, inputs iter.Seq
 // receiptLines reports documents that have a seq but no level yet.
 type receiptLines struct{ out io.Writer }
 
-func (r receiptLines) Write(name string, _ *schema.Document, result *schema.Result) error {
+func (r receiptLines) Write(name string, _ schema.Offsets, result *schema.Result) error {
 	outcome := fmt.Sprint("queued as seq ", result.Seq)
 	if result.Error != nil {
 		outcome = fmt.Sprintf("not sent (%s): %s", result.Error.Code, result.Error.Message)

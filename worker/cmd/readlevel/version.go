@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/readlevel/readlevel/scorer/onnx"
+	"github.com/readlevel/readlevel/scorer"
 )
 
 type versionCommand struct {
@@ -19,7 +19,7 @@ func (c *versionCommand) Run(s *session) error {
 		line = build.Main.Version
 	}
 	if !c.Short {
-		line = fmt.Sprintf("readlevel %s (%s %s/%s, for ONNX Runtime %s)", line, runtime.Version(), runtime.GOOS, runtime.GOARCH, onnx.Version)
+		line = fmt.Sprintf("readlevel %s (%s %s/%s, for ONNX Runtime %s)", line, runtime.Version(), runtime.GOOS, runtime.GOARCH, scorer.RuntimeVersion)
 	}
 	_, err := fmt.Fprintln(s.stdout, line)
 	return err

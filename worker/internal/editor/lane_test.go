@@ -8,7 +8,6 @@ import (
 	"github.com/readlevel/readlevel/consumers/client"
 	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/onnx"
 	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
@@ -16,7 +15,7 @@ import (
 // a client of its drafts lane.
 func lane(t *testing.T) (editor.Drafter, []scorer.Model) {
 	t.Helper()
-	levels, err := scorer.New(scorer.Options{Device: onnx.CPU})
+	levels, err := scorer.New(scorer.Options{Device: scorer.CPU})
 	check(t, err)
 	t.Cleanup(func() { check(t, levels.Close()) })
 

@@ -1,16 +1,12 @@
 package eval_test
 
 import (
-	"math"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/readlevel/readlevel/scorer/bundle/bundletest"
 	"github.com/readlevel/readlevel/worker/internal/eval"
 )
 
@@ -66,25 +62,5 @@ func TestABadFileNamesItsLineAndCause(t *testing.T) {
 		if _, err := compare(c.gold, c.predictions); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
-	}
-}
-
-func TestVerifyTheOrganisersExampleGivesItsPublishedFigures(t *testing.T) {
-	data := bundletest.DataFolder(t)
-	read := func(name string) string {
-		content, err := os.ReadFile(filepath.Join(data, "ar", "barec", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(content)
-	}
-	report, err := compare(read("dev-sentences.csv"), read("dev-example-predictions.csv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	m := report.Sentences
-	got := [...]float64{math.Round(1000 * m.QWK), math.Round(1000 * m.Accuracy), math.Round(1000 * m.WithinOne), math.Round(100 * m.Distance)}
-	if want := [...]float64{800, 566, 699, 114}; got != want {
-		t.Errorf("got %v, want %v", got, want)
 	}
 }

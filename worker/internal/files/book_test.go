@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/scorer"
 )
 
 // pack returns a zip archive. A part whose content is a number of MiB, such as
@@ -171,14 +172,10 @@ func FuzzDOCX(f *testing.F) {
 	f.Add(styled("1", run("a")) + styled("", wordRuns))
 	f.Fuzz(func(t *testing.T, body string) {
 		packed := pack(t, docxParts(body))
-		book, err := openArchive(strings.NewReader(packed), int64(len(packed)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		chapters, _ := book.docxChapters() // Most bodies are not well formed.
+		chapters, _ := scorer.ReadBook(strings.NewReader(packed), int64(len(packed)), false) // Most bodies are not well formed.
 		for _, chapter := range chapters {
-			if len(chapter.text) > len(body) || schema.FirstInvalidByte(chapter.text) >= 0 {
-				t.Errorf("got %q", chapter.text)
+			if len(chapter.Text) > len(body) || schema.FirstInvalidByte(chapter.Text) >= 0 {
+				t.Errorf("got %q", chapter.Text)
 			}
 		}
 	})

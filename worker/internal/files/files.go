@@ -1,7 +1,7 @@
 // Package files turns the inputs of the command line into documents: text, HTML
 // and Markdown files, messages in JSON Lines, the chapters of DOCX and EPUB
 // books, folders of those, and standard input. Of this module it imports only
-// schema and scorer/text.
+// schema and scorer.
 package files
 
 import (

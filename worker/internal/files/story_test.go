@@ -9,8 +9,6 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer"
-	"github.com/readlevel/readlevel/scorer/onnx"
-	"github.com/readlevel/readlevel/scorer/text"
 )
 
 // story has a title, a paragraph of two sentences with a stressed word, and a
@@ -35,7 +33,7 @@ func (s story) files(t *testing.T) map[string]string {
 }
 
 func TestAStoryGetsTheSameSentencesAndLevelsInEveryFormat(t *testing.T) {
-	levels, err := scorer.New(scorer.Options{Device: onnx.CPU})
+	levels, err := scorer.New(scorer.Options{Device: scorer.CPU})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,18 +63,14 @@ func TestAStoryGetsTheSameSentencesAndLevelsInEveryFormat(t *testing.T) {
 // outline returns a document's levels, and each sentence's prose with its level.
 func outline(t *testing.T, levels *scorer.Scorer, doc *schema.Document) []string {
 	t.Helper()
-	doc.Offsets = schema.OffsetsUTF8
+	doc.Include = []schema.Include{schema.IncludeText}
 	result, err := levels.Score(t.Context(), doc)
-	if err != nil {
-		t.Fatal(err)
-	}
-	prose, err := text.Extract(doc.Text, doc.Format)
 	if err != nil {
 		t.Fatal(err)
 	}
 	lines := []string{fmt.Sprint(result.Level, result.TypicalLevel, result.Words)}
 	for _, s := range result.Sentences {
-		lines = append(lines, fmt.Sprint(prose.Text[prose.At(s.Start):prose.At(s.End)], s.Level))
+		lines = append(lines, fmt.Sprint(s.Text, s.Level))
 	}
 	return lines
 }

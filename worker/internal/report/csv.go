@@ -37,13 +37,13 @@ type csvWriter struct {
 	columns int
 }
 
-func (w *csvWriter) Write(name string, doc *schema.Document, result *schema.Result) error {
+func (w *csvWriter) Write(name string, unit schema.Offsets, result *schema.Result) error {
 	identity := []string{inert(result.ID), inert(name), inert(title(result)), inert(result.Language), inert(result.Model), inert(result.Scale)}
 	switch {
 	case result.Error != nil:
 		w.row(identity, inert(string(result.Error.Code)), inert(result.Error.Message))
 	case w.sentences:
-		for i, passage := range passages(doc, result) {
+		for i, passage := range passages(result, unit) {
 			w.row(append(identity, sentenceCells(i+1, passage, result.Target != nil)...), "", "")
 		}
 	default:

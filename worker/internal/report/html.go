@@ -76,7 +76,7 @@ func (s section) Paragraphs() [][]passage {
 	return paragraphs
 }
 
-func (w *htmlWriter) Write(name string, doc *schema.Document, result *schema.Result) error {
+func (w *htmlWriter) Write(name string, unit schema.Offsets, result *schema.Result) error {
 	if err := w.start(); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (w *htmlWriter) Write(name string, doc *schema.Document, result *schema.Res
 	if result.Error != nil {
 		return nil
 	}
-	return w.page.ExecuteTemplate(w.out, "document", section{row, result, passages(doc, result)})
+	return w.page.ExecuteTemplate(w.out, "document", section{row, result, passages(result, unit)})
 }
 
 // start writes the page's head before its first document.

@@ -1,6 +1,6 @@
 // Package report writes results for people and for programs: as a table, as JSON
 // Lines, as CSV and as an HTML page. In each, a user's text stays text. Of this
-// module it imports only schema and scorer/text.
+// module it imports only schema.
 package report
 
 import (
@@ -16,9 +16,9 @@ import (
 
 // Writer writes results as they come. It is not safe for concurrent use.
 type Writer interface {
-	// Write adds the result of the document that was read from name. A nil doc
-	// leaves the sentences without their text.
-	Write(name string, doc *schema.Document, result *schema.Result) error
+	// Write adds the result of the document that was read from name. Sentences
+	// are shown with their text if the result includes it.
+	Write(name string, unit schema.Offsets, result *schema.Result) error
 	// Close ends the report. It leaves the destination open.
 	Close() error
 }
@@ -28,7 +28,7 @@ func NewJSON(out io.Writer) Writer { return jsonWriter{out} }
 
 type jsonWriter struct{ out io.Writer }
 
-func (w jsonWriter) Write(_ string, _ *schema.Document, result *schema.Result) error {
+func (w jsonWriter) Write(_ string, _ schema.Offsets, result *schema.Result) error {
 	line, err := schema.Encode(result)
 	if err != nil {
 		return err

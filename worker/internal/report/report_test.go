@@ -14,28 +14,28 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-func story() (*schema.Document, *schema.Result) {
-	doc := &schema.Document{ID: "fox", Format: schema.FormatMarkdown, Text: "# Fox 🦊\n\nA *cunning*\nfox. It ran."}
-	return doc, &schema.Result{
+func story() *schema.Result {
+	return &schema.Result{
 		ID: "fox", Metadata: []byte(`{"title":"The Fox"}`), Language: "en", Model: "m@1", Scale: "onestop3",
 		Level: 2, TypicalLevel: 1, Label: "intermediate", Grades: "5-7", Words: 6, Distribution: []int{2, 0, 1},
 		Target:   &schema.Target{Level: 1, SentencesAbove: 1, ShareAbove: 0.5},
 		Formulas: &schema.Formulas{ARI: new(-1.5)},
 		Sentences: []schema.Sentence{
-			{Start: 2, End: 7, Level: 1},
-			{Start: 9, End: 25, Level: 3, Above: true, Words: []schema.Word{{Start: 12, End: 19, Level: 3, Above: true}}},
-			{Start: 26, End: 33, Level: 1},
+			{Start: 2, End: 7, Level: 1, Text: "Fox 🦊", NewLine: true},
+			{Start: 9, End: 25, Level: 3, Above: true, Text: "A cunning fox.", NewLine: true,
+				Words: []schema.Word{{Start: 12, End: 19, Level: 3, Above: true, Text: "cunning", TextStart: new(2)}}},
+			{Start: 26, End: 33, Level: 1, Text: "It ran."},
 		},
 	}
 }
 
 // write returns a report of a document and of a failure.
-func write(t *testing.T, open func(io.Writer) Writer, name string, doc *schema.Document, result *schema.Result) string {
+func write(t *testing.T, open func(io.Writer) Writer, name string, result *schema.Result) string {
 	t.Helper()
 	var out strings.Builder
 	w := open(&out)
 	failed := &schema.Result{Error: schema.Errorf(schema.EmptyText, "%s is empty", name)}
-	if err := errors.Join(w.Write(name, doc, result), w.Write(name, nil, failed), w.Close()); err != nil {
+	if err := errors.Join(w.Write(name, "", result), w.Write(name, "", failed), w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -46,7 +46,7 @@ func sentenceCSV(out io.Writer) Writer   { return NewCSV(out, true) }
 func documentCSV(out io.Writer) Writer   { return NewCSV(out, false) }
 
 func TestTableShowsLevelsAndProse(t *testing.T) {
-	doc, result := story()
+	result := story()
 	want := `LEVEL   TYPICAL  LABEL         GRADES  LANG   WORDS  SENTENCES  DOCUMENT
 2/3     1        intermediate  5-7     en         6          3  fox The Fox
         above target 1; 1 sentence above it, with 50% of the words
@@ -58,31 +58,27 @@ func TestTableShowsLevelsAndProse(t *testing.T) {
 
 error   a.md is empty
 `
-	if diff := cmp.Diff(want, write(t, sentenceTable, "a.md", doc, result)); diff != "" {
+	if diff := cmp.Diff(want, write(t, sentenceTable, "a.md", result)); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestJSONWritesOneResultALine(t *testing.T) {
-	doc, result := story()
-	first, second, _ := strings.Cut(write(t, NewJSON, "a.md", doc, result), "\n")
+	result := story()
+	first, second, _ := strings.Cut(write(t, NewJSON, "a.md", result), "\n")
 	got, err := schema.DecodeResult([]byte(first))
 	if err != nil || !cmp.Equal(got, result) || !strings.Contains(second, `"empty_text"`) {
 		t.Errorf("got %s and %s, error %v", first, second, err)
 	}
 }
 
-func TestPassagesFollowEachUnitOfOffsets(t *testing.T) {
-	for unit, ends := range map[schema.Offsets][2]int{"": {5, 11}, "utf16": {6, 13}, "utf8": {11, 22}} {
-		doc := &schema.Document{Text: "نام 🦊 Ngủ 🦊", Offsets: unit}
-		result := &schema.Result{Sentences: []schema.Sentence{{End: ends[0]}, {Start: ends[0] + 1, End: ends[1]}, {Start: 90, End: 99}}}
-		if got := passages(doc, result); got[0].Text != "نام 🦊" || got[1].Text != "Ngủ 🦊" || got[2].Text != "" {
+func TestAWordIsFoundInEachUnitOfOffsets(t *testing.T) {
+	for unit, start := range map[schema.Offsets]int{"": 10, "utf16": 11, "utf8": 18} {
+		word := schema.Word{Text: "Ngủ", TextStart: &start, Above: true}
+		got := passages(&schema.Result{Sentences: []schema.Sentence{{Text: "Ngủ نام 🦊 Ngủ!", Words: []schema.Word{word}}}}, unit)[0].Parts
+		if want := []part{{Text: "Ngủ نام 🦊 "}, {"Ngủ", &word}, {Text: "!"}}; !cmp.Equal(got, want) {
 			t.Errorf("%s: got %+v", unit, got)
 		}
-	}
-	split := &schema.Document{Sentences: []string{"a b", " c"}}
-	if got := passages(split, &schema.Result{Sentences: []schema.Sentence{{End: 3}, {Start: 1, End: 2}}}); got[0].Text != "a b" || got[1].Text != "c" {
-		t.Errorf("sentences: got %+v", got)
 	}
 }
 
@@ -105,8 +101,8 @@ func readCSV(t *testing.T, report string) []map[string]string {
 }
 
 func TestCSVPutsEachValueInItsColumn(t *testing.T) {
-	doc, result := story()
-	documents, sentences := readCSV(t, write(t, documentCSV, "a.md", doc, result)), readCSV(t, write(t, sentenceCSV, "a.md", doc, result))
+	result := story()
+	documents, sentences := readCSV(t, write(t, documentCSV, "a.md", result)), readCSV(t, write(t, sentenceCSV, "a.md", result))
 	for _, c := range []struct{ got, want map[string]string }{
 		{documents[0], map[string]string{"id": "fox", "level": "2", "typical_level": "1", "grades": "5 to 7", "share_above": "0.500", "ari": "-1.50", "error": ""}},
 		{documents[1], map[string]string{"file": "a.md", "level": "", "error_code": "empty_text"}},
@@ -120,18 +116,18 @@ func TestCSVPutsEachValueInItsColumn(t *testing.T) {
 	}
 }
 
-// saying returns a document that has the same text in each place a user can fill.
-func saying(text string) (*schema.Document, *schema.Result) {
-	return &schema.Document{Text: text}, &schema.Result{
+// saying returns a result that has the same text in each place a user can fill.
+func saying(text string) *schema.Result {
+	return &schema.Result{
 		ID: text, Level: 1, Distribution: []int{1, 0},
-		Sentences: []schema.Sentence{{End: 999, Level: 1, Diacritized: text, Words: []schema.Word{{End: 999, Above: true}}}},
+		Sentences: []schema.Sentence{{End: 999, Level: 1, Text: text, Diacritized: text, Words: []schema.Word{{Above: true, Text: text, TextStart: new(0)}}}},
 	}
 }
 
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 	const text = "a\x1b[2J\r\n\x07\u009b\u202e\x9bb"
-	doc, result := saying(text)
-	report := write(t, sentenceTable, text, doc, result)
+	result := saying(text)
+	report := write(t, sentenceTable, text, result)
 	obeyed := func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
 	if strings.ContainsFunc(report, obeyed) || strings.Count(report, "\n") != 6 {
 		t.Errorf("got %q", report)
@@ -140,8 +136,8 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 
 func TestSpreadsheetsSeeNoFormula(t *testing.T) {
 	for text, want := range map[string]string{"=1+1": "'=1+1", "\t@A1": "' @A1", "-a": "'-a", "\u200f+1": "'+1", "a;=1": "a;'=1", `a, "b"`: `a, "b"`} {
-		doc, result := saying(text)
-		row := readCSV(t, write(t, sentenceCSV, text, doc, result))[0]
+		result := saying(text)
+		row := readCSV(t, write(t, sentenceCSV, text, result))[0]
 		for _, column := range []string{"id", "file", "text", "hard_words", "diacritized"} {
 			if row[column] != want {
 				t.Errorf("%s is %q, want %q", column, row[column], want)
@@ -152,8 +148,8 @@ func TestSpreadsheetsSeeNoFormula(t *testing.T) {
 
 func TestHTMLKeepsTextAsTextAndNeedsNothingElse(t *testing.T) {
 	const text = `"><script>alert(1)</script><img src=x>`
-	doc, result := saying(text)
-	root, err := html.Parse(strings.NewReader(write(t, NewHTML, text, doc, result)))
+	result := saying(text)
+	root, err := html.Parse(strings.NewReader(write(t, NewHTML, text, result)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,8 +168,8 @@ func TestHTMLKeepsTextAsTextAndNeedsNothingElse(t *testing.T) {
 }
 
 func TestHTMLMarksWhatIsAboveTheTarget(t *testing.T) {
-	doc, result := story()
-	page := write(t, NewHTML, "a.md", doc, result)
+	result := story()
+	page := write(t, NewHTML, "a.md", result)
 	const want = `<p dir="auto"><span class="s5 above" data-level="3">A <b title="Level 3">cunning</b> fox.</span> <span class="s1" data-level="1">It ran.</span> </p>`
 	if !strings.Contains(page, want) {
 		t.Errorf("%s\nlacks %s", page, want)

@@ -24,7 +24,7 @@ type table struct {
 	started   bool
 }
 
-func (t *table) Write(name string, doc *schema.Document, result *schema.Result) error {
+func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) error {
 	if !t.started {
 		t.row("LEVEL", "TYPICAL", "LABEL", "GRADES", "LANG", "WORDS", "SENTENCES", "DOCUMENT")
 	} else if t.sentences {
@@ -48,7 +48,7 @@ func (t *table) Write(name string, doc *schema.Document, result *schema.Result) 
 	}
 	t.note(strings.Join(scores, ", "))
 	if t.sentences {
-		for _, passage := range passages(doc, result) {
+		for _, passage := range passages(result, unit) {
 			t.sentence(passage)
 		}
 	}

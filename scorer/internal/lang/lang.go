@@ -1,0 +1,80 @@
+// Package lang says what the scorer needs of a language. A language is one
+// package that returns a [Language], and one bundle that levels it.
+//
+// It may import schema, bundle and text, and no language's own package.
+package lang
+
+import (
+	"unicode"
+
+	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/scorer/internal/infer"
+	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
+	"github.com/readlevel/readlevel/scorer/internal/text"
+)
+
+// Language is what one language brings. A nil function is a thing that it does
+// not offer. What the functions return must be safe for concurrent use.
+type Language struct {
+	// Code is the ISO 639-1 code and Name the English name.
+	Code, Name string
+	// Splitting tells the sentence splitter the language's habits.
+	Splitting text.Rules
+	// Script is the language's writing system, and Recognizer loads what tells it
+	// from the other languages that use that. Both are required.
+	Script     *unicode.RangeTable
+	Recognizer func(*bundle.Library) (Recognizer, error)
+
+	// Analyzer loads the language's word analysis. It is required.
+	Analyzer func(*bundle.Library) (Analyzer, error)
+	// Variants are the views of a sentence that a graph may read, by name.
+	Variants map[string]Variant
+	// FeatureExtractor loads the language's named features, with the word lists of a
+	// level bundle where that brings any. The bundle may be nil.
+	FeatureExtractor func(*bundle.Library, *bundle.Bundle) (FeatureExtractor, error)
+
+	// Diacritizer loads the model that restores the language's vowel marks.
+	Diacritizer func(*bundle.Library) (Diacritizer, error)
+	// Count counts one sentence for the formulas. Where the language has a
+	// Diacritizer, vocalised is its output for the sentence.
+	Count func(sentence *Sentence, vocalised string) schema.Counts
+	// Formulas computes the scores that suit the language.
+	Formulas func(schema.Counts) *schema.Formulas
+}
+
+// Recognizer says how common a lower-case word is, as the base-10 logarithm of its
+// occurrences in a billion, or 0 if it is unknown. The second value is for a text
+// typed without the tone marks that the language needs, and 0 if it needs none.
+type Recognizer func(word string) (zipf, unmarked float32)
+
+// Analyzer finds and reads the tokens of sentences.
+type Analyzer interface {
+	// Analyze returns one Sentence for each text, which is as its author typed
+	// it. A sentence's analysis does not depend on the other texts.
+	Analyze(job *infer.Job, texts []string) ([]Sentence, error)
+}
+
+// FeatureExtractor measures a passage by named features.
+type FeatureExtractor interface {
+	// Names lists the features.
+	Names() []string
+	// Extract returns a finite value for each name, for one sentence or many.
+	Extract(passage []Sentence) []float32
+}
+
+// Diacritizer restores vowel marks.
+type Diacritizer interface {
+	// Diacritize returns each text with its missing marks added and every other
+	// character unchanged.
+	Diacritize(job *infer.Job, texts []string) ([]string, error)
+}
+
+// Variant is a view of a sentence as a table of strings, a row for each token
+// that a graph sees. A variant that a WordPiece model can read has one column.
+type Variant struct {
+	Columns []string
+	// Raw is set if Append reads only the sentence's Text, and so needs no analysis.
+	Raw bool
+	// Append appends the sentence's values, row by row.
+	Append func(values []string, sentence *Sentence) []string
+}

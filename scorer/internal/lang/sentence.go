@@ -1,0 +1,44 @@
+package lang
+
+// Sentence is an analysed sentence. It is not changed once it is returned.
+type Sentence struct {
+	// Text is the sentence as it was given to the analyzer.
+	Text   string
+	Tokens []Token
+	// Heads gives each token's head in the dependency tree, counted from 1 with
+	// 0 for the root. It is nil in a language that is not parsed.
+	Heads []int32
+}
+
+// Token is a word, a number or a mark, at half-open byte offsets into its
+// sentence's Text.
+type Token struct {
+	Start, End int
+	*Analysis
+}
+
+// Analysis is what a token was found to be. Tokens may share one.
+type Analysis struct {
+	// Form is the normalised spelling.
+	Form  string
+	Lemma string
+	// POS is a Universal Dependencies tag.
+	POS string
+	// Word is set for a token that holds a letter.
+	Word bool
+	// Segments lists clitics and base, in a language that joins them.
+	Segments []string
+	// Detail is for the language's own variants, features and counts.
+	Detail any
+}
+
+// Words counts the tokens that are words.
+func (s *Sentence) Words() int {
+	words := 0
+	for _, token := range s.Tokens {
+		if token.Word {
+			words++
+		}
+	}
+	return words
+}

@@ -1,0 +1,59 @@
+package decode
+
+import (
+	"errors"
+	"math"
+
+	"github.com/readlevel/readlevel/schema"
+)
+
+// Aggregation is a [DocumentModel]: a line through a soft maximum of the sentences'
+// scores. One overrated sentence decides the plain maximum; a soft one also asks
+// how many others come near it. With nil, a document has its hardest sentence's level.
+type Aggregation struct {
+	Intercept float64 `json:"intercept"`
+	Slope     float64 `json:"slope"`
+	// Softness is the temperature of the maximum, in levels.
+	Softness float64 `json:"softness"`
+}
+
+// Validate reports an aggregation that cannot be computed.
+func (a *Aggregation) Validate() error {
+	if a != nil && (a.Slope <= 0 || a.Softness <= 0) {
+		return errors.New(`the aggregation needs a "slope" and a "softness" above 0`)
+	}
+	return nil
+}
+
+// Level keeps the calibrated level between the median sentence's and one above the hardest's.
+func (a *Aggregation) Level(d *Document, method schema.Aggregate) (int, map[string]int) {
+	level, plain := d.Plain(method)
+	switch {
+	case plain:
+	case a == nil || len(d.Sentences) == 1:
+		level = d.Hardest()
+	default:
+		fitted := rounded(a.Intercept+a.Slope*d.softMaximum(a.Softness), d.Scale.Levels())
+		level = min(max(fitted, d.Typical(), d.median(func(Sentence) int { return 1 })), d.Hardest()+1)
+	}
+	return level, d.Scale.Coarsen(level)
+}
+
+// softMaximum counts only the eight hardest sentences, so that length alone never
+// makes a text hard.
+func (d *Document) softMaximum(softness float64) float64 {
+	highest, near := d.Sentences[0].Score, 0.0
+	for _, s := range d.Sentences[:min(len(d.Sentences), 8)] {
+		near += math.Exp((s.Score - highest) / softness)
+	}
+	return highest + softness*math.Log(near)
+}
+
+// Summary returns statistics of the sentences' scores, for fitting a document model.
+func (d *Document) Summary() map[string]float64 {
+	return map[string]float64{
+		"score.max":      d.Sentences[0].Score,
+		"score.top2":     (d.Sentences[0].Score + d.Sentences[min(1, len(d.Sentences)-1)].Score) / 2,
+		"score.soft_max": d.softMaximum(0.7),
+	}
+}

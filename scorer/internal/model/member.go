@@ -1,0 +1,101 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/readlevel/readlevel/scorer/internal/features"
+	"github.com/readlevel/readlevel/scorer/internal/features/wordpiece"
+	"github.com/readlevel/readlevel/scorer/internal/infer"
+	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
+)
+
+// member is a sentence graph with what makes its rows, as a [bundle.Input] says.
+type member struct {
+	graph *infer.Graph
+	// ids is nil for a graph that reads only values, and values for one that reads only ids.
+	ids    func(*lang.Sentence) []int32
+	values *features.Selection
+}
+
+// loadMember loads a graph with its inputs, and checks that they fit together.
+func (m *Model) loadMember(name string, spec bundle.Input) (*member, error) {
+	g, err := m.Graph(name)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &member{graph: g}
+	trial := infer.Row{Values: make([]float32, len(spec.Features))}
+	if spec.Variant != "" {
+		if loaded.ids, trial.IDs, err = m.loadIDs(spec); err != nil {
+			return nil, err
+		}
+	}
+	if loaded.values, err = m.selectFeatures(spec.Features); err != nil {
+		return nil, err
+	}
+	if err := g.Try(trial); err != nil {
+		return nil, m.ShapeError(name, err)
+	}
+	return loaded, nil
+}
+
+// loadIDs returns what encodes a sentence, and a row of ids to try the graph on.
+func (m *Model) loadIDs(spec bundle.Input) (encode func(*lang.Sentence) []int32, trial []int32, err error) {
+	variant, err := m.Language.Variant(spec.Variant)
+	switch {
+	case err != nil:
+		return nil, nil, m.ManifestError(err)
+	case spec.Tokenizer == "":
+		encoder, err := features.NewEncoder(m.Bundle, variant, spec.Vocabularies)
+		if err != nil {
+			return nil, nil, err
+		}
+		return encoder.IDs, encoder.Highest(), nil
+	case len(variant.Columns) != 1:
+		return nil, nil, m.ManifestError(fmt.Errorf("a tokenizer cannot read the variant %q, which has several columns", spec.Variant))
+	}
+	data, err := m.ReadFile(spec.Tokenizer)
+	if err != nil {
+		return nil, nil, err
+	}
+	tokenizer, err := wordpiece.Parse(data)
+	if err != nil {
+		return nil, nil, m.FileError(spec.Tokenizer, err)
+	}
+	return func(s *lang.Sentence) []int32 {
+		ids := tokenizer.Encode(strings.Join(variant.Append(nil, s), " "))
+		for i := range ids {
+			ids[i]++ // The id 0 is padding.
+		}
+		return ids
+	}, []int32{1}, nil
+}
+
+// selectFeatures returns nil for no names.
+func (m *Model) selectFeatures(names []string) (*features.Selection, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	if m.Language.FeatureExtractor == nil {
+		return nil, m.ManifestError(fmt.Errorf("%s has no named features", m.Language.Name))
+	}
+	extractor, err := m.LoadExtractor()
+	if err != nil {
+		return nil, err
+	}
+	selection, err := features.Select(extractor, names)
+	return selection, m.ManifestError(err)
+}
+
+func (m *member) rows(sentences []lang.Sentence) []infer.Row {
+	rows := make([]infer.Row, len(sentences))
+	for i := range sentences {
+		if m.ids != nil {
+			rows[i].IDs = m.ids(&sentences[i])
+		}
+		rows[i].Values = m.values.Extract(sentences[i : i+1])
+	}
+	return rows
+}

@@ -1,0 +1,86 @@
+// Package pipeline takes a document through the stages that give it a level. Each
+// stage adds to one [doc], and none calls an earlier one.
+//
+// It may import schema and the other packages under scorer/internal.
+package pipeline
+
+import (
+	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/scorer/internal/infer"
+	"github.com/readlevel/readlevel/scorer/internal/model"
+	"github.com/readlevel/readlevel/scorer/internal/model/decode"
+)
+
+// Pipeline scores documents. It is safe for concurrent use.
+type Pipeline struct {
+	models *model.Registry
+	cache  *cache
+}
+
+// New returns a pipeline that keeps cacheBytes of drafts' sentences.
+func New(models *model.Registry, cacheBytes int) *Pipeline {
+	return &Pipeline{models: models, cache: newCache(cacheBytes)}
+}
+
+// doc is a document on its way through the stages.
+type doc struct {
+	*schema.Document
+	job *infer.Job
+	// cache is nil unless the document is a draft.
+	cache *tenantCache
+
+	// extract sets sources: the running text, or each sentence of a document sent split.
+	sources []source
+	// identify sets language, and chooseModel sets model.
+	language *model.Language
+	model    *model.Model
+	// split sets the sentences' texts, and where they start in the running text.
+	texts  []string
+	starts []int
+	// The stages of each chunk fill sentences.
+	sentences []sentence
+	// classify sets outputs, in a bundle that has a classifier.
+	outputs []float32
+	// aggregate sets evidence and starts result, which render finishes.
+	evidence *decode.Document
+	result   *schema.Result
+}
+
+type stage func(*doc) error
+
+func (p *Pipeline) stages() []stage {
+	return []stage{
+		extract,
+		p.identify,
+		p.chooseModel,
+		split,
+		eachChunk(analyze, featurize, predict, annotate),
+		classify,
+		aggregate,
+		render,
+	}
+}
+
+// Score levels a document.
+func (p *Pipeline) Score(job *infer.Job, document *schema.Document) (*schema.Result, error) {
+	d := &doc{Document: document, job: job}
+	err := d.run(p.stages()...)
+	return d.result, err
+}
+
+// Draft is Score, but takes the sentences that a tenant has sent lately from the cache.
+func (p *Pipeline) Draft(job *infer.Job, tenant string, document *schema.Document) (*schema.Result, error) {
+	d := &doc{Document: document, job: job, cache: &tenantCache{p.cache, tenant}}
+	err := d.run(p.stages()...)
+	return d.result, err
+}
+
+func (d *doc) run(stages ...stage) error {
+	for _, stage := range stages {
+		if err := stage(d); err != nil {
+			d.result = nil
+			return err
+		}
+	}
+	return nil
+}

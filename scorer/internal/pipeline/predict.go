@@ -1,0 +1,58 @@
+package pipeline
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/model/decode"
+)
+
+// analyze finds each sentence's tokens, lemmas and tags.
+func analyze(c *chunk) error {
+	analyses, err := c.model.Analyzer.Analyze(c.job, c.texts)
+	c.analyses, c.indexes = analyses[:0], make([]int, 0, len(analyses))
+	for i, analysis := range analyses {
+		if words := analysis.Words(); words > 0 {
+			c.sentences[i].words, c.sentences[i].key = words, keyOf(&analysis)
+			c.analyses, c.indexes = append(c.analyses, analysis), append(c.indexes, i)
+		}
+	}
+	return err
+}
+
+// keyOf hashes a sentence's normalised tokens.
+func keyOf(sentence *lang.Sentence) uint64 {
+	var key uint64
+	for _, token := range sentence.Tokens {
+		key = 31*key + xxhash.Sum64String(token.Form)
+	}
+	return key
+}
+
+// featurize makes the rows that the model's graphs read.
+func featurize(c *chunk) error {
+	c.rows = c.model.Featurize(c.analyses)
+	return nil
+}
+
+// predict gives each sentence its level.
+func predict(c *chunk) error {
+	predictions, err := c.model.Predict(c.job, c.rows)
+	if err != nil {
+		return err
+	}
+	for i, prediction := range predictions {
+		c.sentences[c.indexes[i]].Prediction = prediction
+	}
+	lowest := decode.Lowest(c.model.Levels.Scale.Levels())
+	for i := range c.sentences {
+		s := &c.sentences[i]
+		if s.words == 0 {
+			s.Prediction = lowest
+		}
+		if !c.wants.probabilities {
+			s.Probabilities = nil
+		}
+	}
+	return nil
+}
