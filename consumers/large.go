@@ -37,7 +37,7 @@ func (l *documentLane) reserveEntry(ctx context.Context, d *delivery, name strin
 // result's document-level fields in its place.
 func (l *documentLane) storeLargeResult(ctx context.Context, d *delivery, msg *nats.Msg, summary schema.Result, room int) (err error) {
 	entry := objects.Content{Name: objects.NewName(schema.Results), Holder: schema.Results, Data: msg.Data}
-	summary.Sentences, summary.Object = nil, entry.Name
+	summary.Sentences, summary.Skipped, summary.Object = nil, nil, entry.Name
 	if summary.Error == nil {
 		err = l.objects.Put(ctx, d.tenant, entry)
 	} else {

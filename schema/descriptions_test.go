@@ -41,6 +41,8 @@ func TestTheSchemasNameTheFieldsOfTheGoTypes(t *testing.T) {
 		reflect.TypeFor[schema.Result]():   result,
 		reflect.TypeFor[schema.Sentence](): result.Definitions["sentence"],
 		reflect.TypeFor[schema.Word]():     result.Definitions["word"],
+		reflect.TypeFor[schema.Skipped]():  result.Definitions["skipped"],
+		reflect.TypeFor[schema.Warning]():  result.Definitions["warning"],
 		reflect.TypeFor[schema.Target]():   result.Properties["target"],
 		reflect.TypeFor[schema.Timings]():  result.Properties["timings_ms"],
 	} {

@@ -36,6 +36,7 @@ type Document struct {
 	Language   string     `json:"language,omitzero"`
 	Format     Format     `json:"format,omitzero"`
 	LineBreaks LineBreaks `json:"line_breaks,omitzero"`
+	Skip       Skip       `json:"skip,omitzero"`
 
 	// Model names a bundle. When empty it is the language's default.
 	Model string `json:"model,omitzero"`
@@ -114,6 +115,7 @@ func (d *Document) Validate() error {
 		d.checkBody(),
 		oneOf("format", d.Format, FormatText, FormatHTML, FormatMarkdown),
 		oneOf("line_breaks", d.LineBreaks, BreaksAuto, BreaksSentence, BreaksSpace),
+		oneOf("skip", d.Skip, SkipAuto, SkipNone),
 		oneOf("aggregate", d.Aggregate, AggregateCalibrated, AggregateMax, AggregateP90, AggregateMean),
 		oneOf("offsets", d.Offsets, OffsetsCodepoint, OffsetsUTF16, OffsetsUTF8),
 		d.checkInclude(),

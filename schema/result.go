@@ -36,9 +36,14 @@ type Result struct {
 	Formulas *Formulas          `json:"formulas,omitzero"`
 	Features map[string]float32 `json:"features,omitzero"`
 
+	// Warnings give reasons to doubt the level.
+	Warnings []Warning `json:"warnings,omitzero"`
+
 	Sentences []Sentence `json:"sentences,omitzero"`
+	// Skipped lists what was not levelled, other than markup, in order.
+	Skipped []Skipped `json:"skipped,omitzero"`
 	// Object names the Object Store entry that holds the whole of a result too
-	// large for a message. The message then lacks Sentences.
+	// large for a message. The message then lacks Sentences and Skipped.
 	Object string `json:"object,omitzero"`
 
 	Timings *Timings `json:"timings_ms,omitzero"`

@@ -80,9 +80,9 @@ type exporter struct {
 // stated language.
 func (p *Pipeline) Export(job *infer.Job, document *schema.Document, options ExportOptions) (*Export, error) {
 	e := &exporter{ExportOptions: options}
-	stages := []stage{extract, p.identify}
+	stages := []stage{extract, skip, p.identify}
 	if document.Language != "" {
-		stages[1] = func(d *doc) (err error) {
+		stages[2] = func(d *doc) (err error) {
 			d.language, err = p.models.Language(d.Language)
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/infer"
 	"github.com/readlevel/readlevel/scorer/internal/model"
 	"github.com/readlevel/readlevel/scorer/internal/model/decode"
+	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 // Pipeline scores documents. It is safe for concurrent use.
@@ -31,6 +32,8 @@ type doc struct {
 
 	// extract sets sources: the running text, or each sentence of a document sent split.
 	sources []source
+	// skip sets the spans of the running text that are not levelled.
+	skipped []text.Skip
 	// identify sets language, and chooseModel sets model.
 	language *model.Language
 	model    *model.Model
@@ -51,6 +54,7 @@ type stage func(*doc) error
 func (p *Pipeline) stages() []stage {
 	return []stage{
 		extract,
+		skip,
 		p.identify,
 		p.chooseModel,
 		split,
@@ -58,6 +62,7 @@ func (p *Pipeline) stages() []stage {
 		classify,
 		aggregate,
 		render,
+		renderSkipped,
 	}
 }
 

@@ -19,11 +19,13 @@ func split(d *doc) error {
 	if d.Format != "" && d.Format != schema.FormatText {
 		breaks = schema.BreaksSentence // The prose of markup has a line break only where a sentence ends.
 	}
-	for span := range text.Sentences(prose, d.language.Splitting, breaks) {
-		if err := d.addSentence(span.Of(prose)); err != nil {
-			return err
+	for kept := range text.Between(d.skipped, len(prose)) {
+		for span := range text.Sentences(kept.Of(prose), d.language.Splitting, breaks) {
+			if err := d.addSentence(span.Of(kept.Of(prose))); err != nil {
+				return err
+			}
+			d.starts = append(d.starts, kept.Start+span.Start)
 		}
-		d.starts = append(d.starts, span.Start)
 	}
 	return nil
 }

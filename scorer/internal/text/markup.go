@@ -15,6 +15,9 @@ type Prose struct {
 	// prose with entities decoded, each run of white space as one space, and a
 	// line feed wherever the markup ends a sentence.
 	Text string
+	// Skipped are the spans of Text that the markup sets apart from its prose, such
+	// as notes and a site's footer. They are in order, and each is whole lines.
+	Skipped []Skip
 	// pieces lie in the order of Text and cover it. Plain text has none.
 	pieces []piece
 }
