@@ -8,7 +8,7 @@ LINTER  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 DATA    ?= $(wildcard ../shared/data)
 BENCH    = go run -trimpath ./ops/bench $(if $(DATA),--data $(DATA))
 FUZZTIME ?= 10m
-BUNDLES := ar-morphology ar-barec ar-diacritics vi-analysis vi-grade en-analysis en-onestop
+BUNDLES := ar-morphology ar-diacritics vi-analysis en-analysis en-onestop
 
 .PHONY: build run test test-race test-examples verify faults fuzz bench gpu-check soak lint test-trainer trainer data $(BUNDLES)
 
@@ -70,7 +70,7 @@ $(VENV)/installed: scorer/train/pyproject.toml
 	$(PYTHON) -m pip install --quiet --no-compile --editable 'scorer/train[check]'
 	@touch $@
 
-# `make ar-barec DATA=DIR` rebuilds that bundle. Rebuild a language's analysis before its levels.
+# `make en-onestop DATA=DIR` rebuilds that bundle. Rebuild a language's analysis before its levels.
 $(BUNDLES): data build trainer
 	$(TRAIN) $@ --data $(DATA) --out scorer/internal/model/bundle/builtin/$@
 

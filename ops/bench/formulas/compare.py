@@ -14,7 +14,7 @@ from pathlib import Path
 
 import textstat
 from mishkal.tashkeel import TashkeelClass
-from readlevel_train.diacritics.accuracy import bare, error_rates
+from readlevel_train.data.diacritic_errors import bare, error_rates
 
 SETS = ("wikinews-2014", "fadel-validation")
 

@@ -1,7 +1,6 @@
 """The trainer's command line.
 
-A command is a module with `add_arguments(parser)` and `run(args)`. Only the chosen one is imported, since most of them
-load PyTorch.
+Each command is a module of `recipes`. Only the chosen one is imported, since most of them load PyTorch.
 """
 
 import argparse
@@ -12,19 +11,18 @@ import sys
 from readlevel_train.errors import InputError
 
 COMMANDS = {
-    "fit": ("arabic.fit", "train an Arabic sentence model on BAREC files, with a choice of model, variant and loss"),
-    "ensemble": ("arabic.ensemble", "join sentence bundles into one"),
-    "import": ("importer.command", "turn a Hugging Face BERT classifier or regressor into a bundle"),
-    "documents": ("documents.command", "train a document classifier on your own labelled documents"),
-    "compare-arabic": ("arabic.compare", "compare the Arabic variants, losses, ensembles and the graph model"),
-    "compare-documents": ("documents.compare", "compare document features and classifiers"),
-    "ar-barec": ("arabic.distil", "rebuild the built-in Arabic level bundle"),
-    "ar-morphology": ("morphology.command", "rebuild the built-in Arabic morphology"),
-    "ar-diacritics": ("diacritics.command", "rebuild the built-in Arabic diacritizer"),
-    "vi-analysis": ("analysis.vietnamese", "rebuild the built-in Vietnamese analysis"),
-    "vi-grade": ("documents.vietnamese", "rebuild the built-in Vietnamese level bundle"),
-    "en-analysis": ("analysis.english", "rebuild the built-in English analysis"),
-    "en-onestop": ("documents.english", "rebuild the built-in English level bundle"),
+    "fit": ("fit", "train an Arabic sentence model on BAREC files, with a choice of model, variant and loss"),
+    "teacher": ("teacher", "fine-tune a Hugging Face encoder on BAREC files, and label other text with it"),
+    "ensemble": ("ensemble", "join sentence bundles into one"),
+    "import": ("import_bert", "turn a Hugging Face BERT classifier or regressor into a bundle"),
+    "documents": ("documents", "train a document classifier on your own labelled documents"),
+    "compare-arabic": ("compare_arabic", "compare the Arabic variants, losses, ensembles and the graph model"),
+    "compare-documents": ("compare_documents", "compare document features and classifiers"),
+    "ar-morphology": ("ar_morphology", "rebuild the built-in Arabic morphology"),
+    "ar-diacritics": ("ar_diacritics", "rebuild the built-in Arabic diacritizer"),
+    "vi-analysis": ("vi_analysis", "rebuild the built-in Vietnamese analysis"),
+    "en-analysis": ("en_analysis", "rebuild the built-in English analysis"),
+    "en-onestop": ("en_onestop", "rebuild the built-in English level bundle"),
 }
 
 
@@ -35,7 +33,7 @@ def main(argv: list[str] | None = None) -> int:
     for name, (path, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = importlib.import_module(f"readlevel_train.{path}")
+            module = importlib.import_module(f"readlevel_train.recipes.{path}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)

@@ -2,4 +2,4 @@
 
 
 class InputError(Exception):
-    """Something that the user gave is wrong. The message names the input, the cause and the mend."""
+    """The user's input is wrong. The message names the input, the cause and the remedy."""

@@ -7,13 +7,13 @@ import numpy as np
 import onnxruntime
 import pytest
 from readlevel_train import bundle
-from readlevel_train.analysis import english, examples, lexicon, treebank, vietnamese
-from readlevel_train.analysis.corpus import Corpus, runs_of
-from readlevel_train.analysis.network import Column
-from readlevel_train.analysis.release import Release
-from readlevel_train.analysis.training import Settings, Tagger
+from readlevel_train.data import alignment, frequencies, treebank
+from readlevel_train.data.ngrams import Corpus, ngrams_of
+from readlevel_train.data.vocabulary import Vocabulary
 from readlevel_train.errors import InputError
-from readlevel_train.vocabulary import Vocabulary
+from readlevel_train.models.tagger.fitting import Settings, Tagger
+from readlevel_train.models.tagger.network import Column
+from readlevel_train.recipes import analysis_bundle, en_analysis, vi_analysis
 
 VIETNAMESE = {
     "Học sinh đọc sách.": "Học_sinh/NOUN/2 đọc/VERB/0 sách/NOUN/2 ./PUNCT/2",
@@ -36,22 +36,22 @@ def trees(folder: Path, sentences: dict[str, str]) -> list[treebank.Tree]:
 
 @pytest.fixture(scope="module")
 def tagger(tmp_path_factory: pytest.TempPathFactory) -> Tagger:
-    aligned = examples.align("vi", trees(tmp_path_factory.mktemp("treebank"), VIETNAMESE), vietnamese.tag_of)
+    aligned = alignment.align("vi", trees(tmp_path_factory.mktemp("treebank"), VIETNAMESE), vi_analysis.tag_of)
     columns = [
-        Column.blank(name, Vocabulary.of(cell for each in aligned for cell in each.columns[name] if cell), 8)
+        Column.blank(name, Vocabulary.of(value for each in aligned for value in each.columns[name] if value), 8)
         for name in ("form", "shape", "pair")
     ]
-    return Tagger(columns, aligned, Settings(epochs=80, units_a_batch=8, dropout=0, rate=1e-2))
+    return Tagger(columns, aligned, Settings(epochs=80, batch_tokens=8, dropout=0, rate=1e-2))
 
 
 def test_the_worker_reads_back_what_the_tagger_learned(tagger: Tagger, tmp_path: Path) -> None:
-    files = dict.fromkeys((lexicon.WORDS, "syllables.tsv.gz"), lexicon.file({"học": 6.0}, {"s": {"học"}}))
-    scores = Release("vi", "a test", tmp_path / "out").score(tagger, files, trees(tmp_path, VIETNAMESE))
+    files = dict.fromkeys((frequencies.WORDS, "syllables.tsv.gz"), frequencies.file({"học": 6.0}, {"s": {"học"}}))
+    scores = analysis_bundle.measure(analysis_bundle.build("vi", "a test", tagger, files), trees(tmp_path, VIETNAMESE))
     assert (scores["words"], scores["upos"], scores["uas"]) == (100, 100, 100)
 
 
 def test_padding_does_not_change_the_graphs_output(tagger: Tagger) -> None:
-    session = onnxruntime.InferenceSession(tagger.files()["tagger.onnx"])
+    session = onnxruntime.InferenceSession(tagger.export().files["tagger.onnx"])
     ids = np.random.default_rng(0).integers(1, 5, (2, 9, 3), dtype=np.int32)
     ids[0, 4:] = 0
     together, alone = (session.run(None, {"ids": each})[0] for each in (ids, ids[:1, :4]))
@@ -60,8 +60,8 @@ def test_padding_does_not_change_the_graphs_output(tagger: Tagger) -> None:
 
 def test_a_compound_takes_the_tag_and_head_of_its_chief_part(tmp_path: Path) -> None:
     words = "Well/ADV/3 -/PUNCT/3 fed/ADJ/4 cats/NOUN/7 do/AUX/7 n't/PART/7 beg/VERB/0"
-    [example] = examples.align("en", trees(tmp_path, {"Well-fed cats don't beg": words}), english.tag_of)
-    assert [(token.form, token.word.upos, token.head) for token in example.tokens] == [
+    [example] = alignment.align("en", trees(tmp_path, {"Well-fed cats don't beg": words}), en_analysis.tag_of)
+    assert [(word.form, word.gold.upos, word.head) for word in example.words] == [
         ("well-fed", "ADJ", 1),
         ("cats", "NOUN", 3),
         ("don't", "AUX", 3),
@@ -74,8 +74,8 @@ def test_a_treebank_without_its_text_is_refused(tmp_path: Path) -> None:
         trees(tmp_path, {"Another text": "Mưa/VERB/0"})
 
 
-def test_runs_are_found_within_sentences_and_the_longest_wins() -> None:
+def test_ngrams_are_found_within_sentences_and_the_longest_wins() -> None:
     corpus = Corpus([["a", "b", "c", "a"], ["b", "a", "b"]])
-    assert np.count_nonzero(corpus.find(runs_of(["a b", "x y"], 2), 2)) == 2
+    assert np.count_nonzero(corpus.find(ngrams_of(["a b", "x y"], 2), 2)) == 2
     counts, _ = corpus.segment({"a b", "a b c", "x y z w"})
     assert counts == {"a b c": 1, "a b": 1, "a": 1, "b": 1}

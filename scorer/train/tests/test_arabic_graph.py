@@ -10,12 +10,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from readlevel_train import bundle, worker
+from readlevel_train import bundle, training, worker
 from readlevel_train.__main__ import main
-from readlevel_train.arabic import corpus, ensemble, fit, graph, graph_lexicon, release
-from readlevel_train.arabic.corpus import Sentence
-from readlevel_train.arabic.model import Examples, Model
+from readlevel_train.bundle import Part
+from readlevel_train.data import barec, samer
+from readlevel_train.data.barec import Sentence
 from readlevel_train.errors import InputError
+from readlevel_train.models.sentence import barec_bundle, graph
+from readlevel_train.models.sentence.model import Examples, Model, Served
+from readlevel_train.recipes import ensemble, fit
 
 WORDS = {"قمر": 2, "ولد": 2, "بيت": 2, "مدرسة": 8, "حديقة": 8, "اقتصاد": 14}
 SAMER = "Occurrences\tlemma#pos\treadability (rounded average)\tGloss\n"
@@ -39,8 +42,8 @@ def served(folder: Path, sentences: list[Sentence]) -> tuple[np.ndarray, np.ndar
 
 
 def write(folder: Path, model: Model, levels: worker.Json) -> Path:
-    member, counts = model.export("sentence"), {"قمر": np.ones(corpus.LEVELS)}
-    release.write(folder, name=folder.name, purpose="", member=member, levels=levels, counts=counts, card="A card.")
+    built = barec_bundle.build(folder.name, "", model.export("sentence"), {"قمر": np.ones(barec.LEVELS)})
+    (built | Part(levels)).write(folder, "A card.")
     return folder
 
 
@@ -59,30 +62,30 @@ def members(examples: Examples, tmp_path_factory: pytest.TempPathFactory) -> lis
 
 def test_fit_learns_the_lemmas_levels_with_a_samer_file_and_metadata(examples: Examples, tmp_path: Path) -> None:
     rows = [f"{s.text},{s.level},{s.document},{s.domain},{s.text_class}\n" for s in examples.sentences]
-    train, samer = tmp_path / "train.csv", tmp_path / "samer.tsv"
+    train, lexicon = tmp_path / "train.csv", tmp_path / "samer.tsv"
     train.write_text("Sentence,Readability_Level_19,Document,Domain,Text_Class\n" + "".join(rows), encoding="utf-8")
-    samer.write_text(SAMER + "90\tقَمَر#noun\t1\tmoon\n3\tسَدِيم#noun\t5\tnebula\n", encoding="utf-8")
-    options = ["--model", "graph", "--samer", str(samer), "--metadata-edges", "--epochs", "25"]
+    lexicon.write_text(SAMER + "90\tقَمَر#noun\t1\tmoon\n3\tسَدِيم#noun\t5\tnebula\n", encoding="utf-8")
+    options = ["--model", "graph", "--samer", str(lexicon), "--metadata-edges", "--epochs", "25"]
     assert main(["fit", "--train", str(train), "--out", str(tmp_path / "toy"), *options]) == 0
     unseen = toy(50, 1)
-    assert (served(tmp_path / "toy", unseen)[1].argmax(1) + 1).tolist() == corpus.levels(unseen).tolist()
+    assert (served(tmp_path / "toy", unseen)[1].argmax(1) + 1).tolist() == barec.levels(unseen).tolist()
 
 
 def test_the_exported_half_gives_what_the_whole_graph_does(examples: Examples, tmp_path: Path) -> None:
     model = fit.fit(examples, graph.build, "ce", 0, epochs=3)
     unseen = [*toy(20, 1), Sentence("x", "طار السديم بعيدا", 1, "x")]
-    whole = fit.predict(model, Examples.of(unseen, graph.VARIANT))
+    whole = training.predict(Served(model.module), model.rows(Examples.of(unseen, graph.VARIANT).columns))
     np.testing.assert_allclose(served(write(tmp_path / "toy", model, {"decoding": {}}), unseen)[1], whole, atol=0.02)
 
 
 def test_samer_rows_are_weighed_and_spelt_as_the_worker_spells(tmp_path: Path) -> None:
     path = tmp_path / "samer.tsv"
     path.write_text(SAMER + "2\tحُب\u064e\u0651#noun\t1\t\n0\tحُب\u0651\u064e_1#verb\t4\t\n", encoding="utf-8")
-    ((lemma, features),) = graph_lexicon.read_samer(path).items()
+    ((lemma, features),) = samer.read_samer(path).items()
     assert (lemma, features[:5].tolist()) == ("حُب\u0651\u064e", [0.75, 0, 0, 0.25, 0])
     path.write_text(SAMER + "2\tفِي#prep\t6\t\n", encoding="utf-8")
     with pytest.raises(InputError, match=r"samer.tsv, line 2: .* from 1 to 5"):
-        graph_lexicon.read_samer(path)
+        samer.read_samer(path)
 
 
 def test_ensembles_vote_and_fuse(members: list[Path], tmp_path: Path) -> None:

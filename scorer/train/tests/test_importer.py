@@ -11,9 +11,10 @@ import pytest
 import torch
 from readlevel_train import bundle, worker
 from readlevel_train.__main__ import main
-from readlevel_train.arabic import corpus
+from readlevel_train.data import barec
 from readlevel_train.errors import InputError
-from readlevel_train.importer import bert, command
+from readlevel_train.models.bert import bert_export
+from readlevel_train.recipes import import_bert
 from tokenizers import AddedToken
 from transformers import BertConfig, BertForSequenceClassification, BertModel, BertTokenizer
 
@@ -104,7 +105,7 @@ def test_the_workers_ids_are_the_references(tmp_path: Path, lowercase: bool) -> 
     assert imported(tmp_path, model, tokenizer) == 0
     assert_reference_ids(tmp_path, tokenizer, sentences(AWKWARD, "", 2000))
     if data := os.environ.get("READLEVEL_VERIFY_DATA"):
-        dev = corpus.read_sentences(Path(data, "ar/barec/dev-sentences.csv"))
+        dev = barec.read_sentences(Path(data, "ar/barec/dev-sentences.csv"))
         assert_reference_ids(tmp_path, tokenizer, [sentence.text for sentence in dev])
 
 
@@ -116,7 +117,7 @@ def test_each_precision_is_near_pytorch_and_ignores_its_batch(
     device: str, int8: bool, activation: str, tolerance: float
 ) -> None:
     model, tokenizer = tiny(["1", "2", "3"], hidden_act=activation)
-    exported = bert.classifier(model, tokenizer, "tiny", int8=int8)
+    exported = bert_export.classifier(model, tokenizer, "tiny", int8=int8)
     graph, texts = exported.files[exported.graph[device]], sentences(WORDS, " ", 30)
     together = run_graph(graph, tokenizer, texts)
     assert together.dtype == np.float32
@@ -127,7 +128,7 @@ def test_each_precision_is_near_pytorch_and_ignores_its_batch(
 
 def test_a_sentence_encoder_averages_the_tokens_that_are_not_padding() -> None:
     model, tokenizer = tiny(["1", "2"])
-    exported, texts = bert.mean_pooled(model.bert, tokenizer, "tiny"), sentences(WORDS, " ", 5)
+    exported, texts = bert_export.mean_pooled(model.bert, tokenizer, "tiny"), sentences(WORDS, " ", 5)
     expected = [model.bert(**tokenizer(text, return_tensors="pt"))[0][0].mean(0).tolist() for text in texts]
     np.testing.assert_allclose(run_graph(exported.files["tiny.onnx"], tokenizer, texts), expected, atol=1e-4)
 
@@ -136,33 +137,33 @@ def test_models_that_would_give_wrong_levels_are_refused(tmp_path: Path) -> None
     model, tokenizer = tiny(["1", "2"])
     model.save_pretrained(tmp_path)
     with pytest.raises(InputError, match="has no tokenizer"):
-        command.load(str(tmp_path))
+        import_bert.load(str(tmp_path))
     tokenizer.save_pretrained(tmp_path)
     BertModel(model.config).save_pretrained(tmp_path)
     with pytest.raises(InputError, match="no weights for classifier"):
-        command.load(str(tmp_path))
+        import_bert.load(str(tmp_path))
     (tmp_path / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="cannot load"):
-        command.load(str(tmp_path))
+        import_bert.load(str(tmp_path))
     tokenizer.add_tokens(["new"])
     with pytest.raises(InputError, match="the tokenizer that the model was trained with"):
-        bert.check(model.config, tokenizer)
+        bert_export.check(model.config, tokenizer)
     model.config.model_type = "roberta"
     with pytest.raises(InputError, match='is a "roberta" model'):
-        bert.check(model.config, tokenizer)
+        bert_export.check(model.config, tokenizer)
 
 
 def test_labels_are_ordered_by_their_numbers_or_not_at_all() -> None:
-    assert command.order_labels("m", ["LABEL_10", "LABEL_0", "LABEL_9"], None) == [1, 2, 0]
-    assert command.order_labels("m", ["100-qaf", "20-kaf", "1-alif"], None) == [2, 1, 0]
+    assert import_bert.order_labels("m", ["LABEL_10", "LABEL_0", "LABEL_9"], None) == [1, 2, 0]
+    assert import_bert.order_labels("m", ["100-qaf", "20-kaf", "1-alif"], None) == [2, 1, 0]
     for labels, given in ((["B1", "A2"], None), (["easy", "hard"], None), (["easy", "hard"], ["easy", "easy"])):
         with pytest.raises(InputError, match="--labels"):
-            command.order_labels("m", labels, given)
+            import_bert.order_labels("m", labels, given)
 
 
 def test_the_name_gives_the_variant_and_the_offset() -> None:
     name = "CAMeL-Lab/readability-arabertv2-d3tok-reg"
-    assert (command.choose_variant(name, "ar", None), command.choose_offset(name, None)) == ("d3tok", 0.5)
-    assert (command.choose_variant(name, "ar", "word"), command.choose_offset(name, 0)) == ("word", 0)
+    assert (import_bert.choose_variant(name, "ar", None), import_bert.choose_offset(name, None)) == ("d3tok", 0.5)
+    assert (import_bert.choose_variant(name, "ar", "word"), import_bert.choose_offset(name, 0)) == ("word", 0)
     with pytest.raises(InputError, match="--variant"):
-        command.choose_variant("runs/checkpoint-500", "ar", None)
+        import_bert.choose_variant("runs/checkpoint-500", "ar", None)

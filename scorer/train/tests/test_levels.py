@@ -2,22 +2,26 @@
 
 import csv
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from readlevel_train import bundle, decoding, metrics, worker
+from readlevel_train import bundle, calibration, training, worker
 from readlevel_train.__main__ import main
-from readlevel_train.arabic import corpus, fit, lemmas, losses, release, teaching, training
-from readlevel_train.arabic.calibration import Calibration
-from readlevel_train.arabic.corpus import LEVELS, Sentence
-from readlevel_train.arabic.counted import Counted
-from readlevel_train.arabic.model import Examples
+from readlevel_train.calibration import Calibration
+from readlevel_train.data import barec
+from readlevel_train.data.barec import LEVELS, Sentence
+from readlevel_train.data.teacher_labels import TeacherLabels
 from readlevel_train.errors import InputError
-from readlevel_train.metrics import Agreement
+from readlevel_train.models import losses
+from readlevel_train.models.sentence import barec_bundle, lemmas, small
+from readlevel_train.models.sentence.lemma_table import LemmaTable
+from readlevel_train.models.sentence.model import Examples
+from readlevel_train.recipes import fit, teacher
 from sklearn.metrics import cohen_kappa_score
-from transformers import BertConfig, BertModel, BertTokenizer
+from transformers import AutoConfig, AutoModel, BertTokenizer
 
 WORDS = {
     3: ["بيت", "قطة", "ولد", "باب", "شمس", "قمر"],
@@ -52,11 +56,11 @@ def served(folder: Path, texts: list[str]) -> worker.Json:
 def test_kappa_equals_the_reference() -> None:
     gold, given = np.random.default_rng(0).choice([1, 2, 5, 9], (2, 200))
     reference = cohen_kappa_score(gold, given, labels=range(1, 10), weights="quadratic")
-    assert Agreement.of(gold, given).qwk == pytest.approx(reference)
+    assert worker.evaluate(gold, given).qwk == pytest.approx(reference)
 
 
 def test_folds_keep_documents_whole_and_come_out_even() -> None:
-    folds = corpus.folds(invented(200), 5, seed=0)
+    folds = barec.folds(invented(200), 5, seed=0)
     assert folds.tolist() == np.repeat(folds[::5], 5).tolist()
     assert np.bincount(folds).tolist() == [40] * 5
 
@@ -64,45 +68,40 @@ def test_folds_keep_documents_whole_and_come_out_even() -> None:
 @pytest.mark.parametrize("name", losses.LOSSES)
 def test_a_loss_grows_with_the_error(name: str) -> None:
     guesses = np.array([7, 8, 14])
-    output = torch.tensor(guesses[:, None] if name == "regression" else 6 * training.one_hot(guesses)).float()
-    exact, near, far = losses.LOSSES[name](output, torch.tensor(training.one_hot(np.full(3, 7))))
+    output = torch.tensor(guesses[:, None] if name == "regression" else 6 * losses.one_hot(guesses, LEVELS)).float()
+    exact, near, far = losses.LOSSES[name](output, torch.tensor(losses.one_hot(np.full(3, 7), LEVELS)))
     assert exact < near
     assert near == pytest.approx(far) if name == "ce" else near < far
 
 
-def test_cuts_undo_squeezed_scores_and_confidence_is_calibrated() -> None:
+def test_cuts_undo_squeezed_scores() -> None:
     chance = np.random.default_rng(0)
     gold = chance.integers(1, LEVELS + 1, 4000)
-    outputs = (5 + 0.5 * gold + chance.normal(0, 0.6, len(gold)))[:, None]
-    fitted = decoding.Decoding.fit(outputs, gold, LEVELS)
-    given = fitted.levels(outputs)
-    assert max(map(abs, metrics.signed_errors(gold, given).values())) < 1
-    assert fitted.confidences(outputs).mean() == pytest.approx(Agreement.of(gold, given).within_one, abs=0.01)
+    cuts = calibration.fit_cuts(5 + 0.5 * gold + chance.normal(0, 0.6, len(gold)), gold, LEVELS)
+    assert cuts[1:-1] == pytest.approx((5 + 0.5 * np.arange(2.5, LEVELS - 1)).tolist(), abs=0.2)
 
 
-def test_cuts_can_spare_rare_easy_levels() -> None:
-    chance = np.random.default_rng(0)
-    gold = chance.normal(11, 3.5, 4000).round().clip(1, LEVELS).astype(int)
-    outputs = (gold + chance.normal(0, 3, len(gold)))[:, None]
-    plain, sparing = (decoding.Decoding.fit(outputs, gold, LEVELS, easy).levels(outputs) for easy in (0, 9))
-    assert metrics.signed_errors(gold, sparing)[2] < 1.7 < metrics.signed_errors(gold, plain)[2]
-
-
-def test_tilting_moves_the_expected_level() -> None:
-    spread = np.random.default_rng(0).dirichlet(np.ones(LEVELS), 3)
-    assert decoding.scores(teaching.tilted(spread, np.array([4, 10, 15.5]))) == pytest.approx([4, 10, 15.5], abs=0.01)
+def test_training_weighs_examples_and_learns_soft_targets() -> None:
+    torch.manual_seed(0)
+    module = torch.nn.Sequential(torch.nn.Embedding(2, 3), torch.nn.Flatten())
+    rows, targets = [torch.ones(1, 1, dtype=torch.int32)] * 2, np.array([[0.8, 0.2, 0], [0, 0.2, 0.8]])
+    schedule = training.Schedule(epochs=200, rate=0.1, batch=2, decay=0)
+    training.train_rows(module, rows, targets, losses.cross_entropy, schedule, 0, weights=np.array([3.0, 1]))
+    assert torch.tensor(training.predict(module, rows))[0].softmax(0).tolist() == pytest.approx(
+        [0.6, 0.2, 0.2], abs=0.01
+    )
 
 
 def test_a_training_sentence_never_sees_its_own_documents_labels() -> None:
     sentences = [Sentence("1", "", 17, "one"), Sentence("2", "", 2, "two")]
     examples = Examples("lex", sentences, [{"text": ["shared", "own"]}, {"text": ["shared"]}])
-    counted = Counted(examples, "text", {})
-    shared, own = counted.table[counted.held_out_ids(examples)[0]]
-    assert own.tolist() == counted.table[counted.vocabulary.ids(["never seen"])[0]].tolist()
-    assert shared.tolist() == counted.difficulty.statistics(training.one_hot(np.array([2])))[0].tolist()
+    lemma_table = LemmaTable(examples, "text", {})
+    shared, own = lemma_table.table[lemma_table.held_out_ids(examples)[0]]
+    assert own.tolist() == lemma_table.table[lemma_table.vocabulary.ids(["never seen"])[0]].tolist()
+    assert shared.tolist() == lemma_table.difficulty.statistics(losses.one_hot(np.array([2]), LEVELS))[0].tolist()
 
 
-def test_a_common_lemmas_one_easy_sighting_is_passed_over() -> None:
+def test_a_common_lemmas_one_easy_occurrence_is_skipped() -> None:
     rare, common = (lemmas.count([["x"]] * (1 + times), [2, *[11] * times])["x"] for times in (3, 30))
     assert (lemmas.word_level(rare), lemmas.word_level(common)) == (2, 11)
 
@@ -117,7 +116,7 @@ def test_a_common_lemmas_one_easy_sighting_is_passed_over() -> None:
 )
 def test_a_file_is_read_however_it_was_saved(tmp_path: Path, content: str) -> None:
     (path := tmp_path / "train.csv").write_bytes(content.encode())
-    assert [(each.text, each.level) for each in corpus.read_sentences(path)] == [("نام, قام", 3)]
+    assert [(each.text, each.level) for each in barec.read_sentences(path)] == [("نام, قام", 3)]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +133,7 @@ def test_a_file_is_read_however_it_was_saved(tmp_path: Path, content: str) -> No
 def test_a_bad_file_is_refused_by_line_and_cause(tmp_path: Path, content: bytes, message: str) -> None:
     (path := tmp_path / "train.csv").write_bytes(content)
     with pytest.raises(InputError, match=message):
-        corpus.read_sentences(path)
+        barec.read_sentences(path)
 
 
 def test_fit_writes_a_bundle_that_has_learned(tmp_path: Path) -> None:
@@ -145,14 +144,20 @@ def test_fit_writes_a_bundle_that_has_learned(tmp_path: Path) -> None:
     assert "120 sentences" in (tmp_path / "own" / bundle.CARD).read_text(encoding="utf-8")
 
 
-def test_fit_fine_tunes_an_encoder(tmp_path: Path) -> None:
+def tiny_encoder(folder: Path, kind: str) -> str:
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(word for words in WORDS.values() for word in words)]
     sizes: worker.Json = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
     torch.manual_seed(0)
-    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(tmp_path / "bert")
+    config = AutoConfig.for_model(kind, vocab_size=len(pieces), pad_token_id=0, **sizes)
+    AutoModel.from_config(config).save_pretrained(folder)
     tokenizer = BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}, do_lower_case=False)
-    tokenizer.save_pretrained(tmp_path / "bert")
-    options = ["--model", str(tmp_path / "bert"), "--loss", "regression", "--rate", "0.01", "--epochs", "15"]
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def test_fit_fine_tunes_an_encoder(tmp_path: Path) -> None:
+    model = tiny_encoder(tmp_path / "bert", "bert")
+    options = ["--model", model, "--loss", "regression", "--rate", "0.01", "--epochs", "15"]
     assert main(["fit", "--train", saved(tmp_path / "a.csv", invented(600)), "--out", f"{tmp_path}/own", *options]) == 0
     result = served(tmp_path / "own", ["بيت ولد", "بيت رحلة", "بيت أكسدة"])
     assert [each["level"] for each in result["sentences"]] == pytest.approx([3, 9, 15], abs=1)
@@ -164,29 +169,42 @@ def test_fit_refuses_to_measure_on_its_training_documents(tmp_path: Path, capsys
     assert "every document of --train is also in" in capsys.readouterr().err
 
 
-def test_a_student_learns_from_its_teachers_and_the_worker_decodes_it_as_the_trainer_does(tmp_path: Path) -> None:
-    examples, rest = Examples.of(invented(400), "morph"), Examples.of(invented(1500), "morph")
-    gold = corpus.levels(examples.sentences)
-    states = torch.zeros(sum(len(each["form"]) for each in examples.cells + rest.cells), 64)
-    lesson = teaching.Lesson(examples, training.one_hot(gold), {}, rest.cells, states)
-    learned = np.arange(len(gold)) < 250
-    student, taught = teaching.distil(lesson, learned, seed=0)
-    outputs = fit.predict(student, held_out := examples.where(~learned))
-    assert np.abs(decoding.scores(taught) - gold)[~learned].mean() < 1
-    assert np.abs(decoding.scores(outputs) - gold[~learned]).mean() < 1
+def test_a_calibrated_bundle_is_as_confident_as_it_is_right_and_keeps_the_documents_mean() -> None:
+    chance = random.Random(0)
+    noisy = [replace(each, level=each.level + chance.choice([-2, 0, 0, 2])) for each in invented(700)]
+    model = fit.fit(Examples.of(noisy[:400], "morph"), small.build, "ce", 0, epochs=4)
+    uncalibrated = barec_bundle.build("own", "", model.export("sentence"), {"بيت": np.ones(LEVELS)})
+    fitted, held_out = Calibration(uncalibrated, noisy[400:], LEVELS).bundle, calibration.HeldOut(noisy[400:])
+    results = fitted.score(held_out.messages)
+    agreement = calibration.Measured(held_out, results).sentences()
+    assert agreement.qwk > 0.85
+    assert calibration.column(results, "confidence").mean() == pytest.approx(agreement.within_one, abs=0.02)
+    assert "aggregation" in fitted.content.levels
+    assert np.mean([each["level"] for each in results]) == pytest.approx(held_out.document_gold.mean(), abs=0.6)
 
-    calibration = Calibration.fit(held_out.sentences, outputs)
-    counts, member = lemmas.merged(student.counted.counts), student.export("sentence")
-    release.write(
-        tmp_path, name=tmp_path.name, purpose="", member=member, levels=calibration.json(), counts=counts, card=""
-    )
-    result = served(tmp_path, [each.text for each in held_out.sentences])
-    same = np.array([each["level"] for each in result["sentences"]]) == calibration.decoding.levels(outputs)
-    confidences = np.array([each["confidence"] for each in result["sentences"]])
-    assert same.mean() > 0.95
-    assert confidences[same] == pytest.approx(calibration.decoding.confidences(outputs)[same], abs=0.02)
-    assert calibration.aggregation
-    assert result["level"] == calibration.document_level(np.unique(decoding.scores(outputs)))
+
+def test_a_teacher_labels_each_kind_of_file(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    model = tiny_encoder(tmp_path / "encoder", "xlm-roberta")
+    (tmp_path / "lines.txt").write_text("بيت\tولد\n\n...\n1. «بَيْت رِحْلَة».\nبيت\tولد\n", encoding="utf-8")
+    (tmp_path / "books.jsonl").write_text('{"text": "قمر باب. بيت أكسدة."}\n', encoding="utf-8")
+    train = saved(tmp_path / "train.csv", invented(400))
+
+    def label(out: str, *options: str) -> int:
+        return main(["teacher", "--model", model, "--train", train, "--out", str(tmp_path / out), *options])
+
+    texts = ["--text", str(tmp_path / "lines.txt"), str(tmp_path / "books.jsonl")]
+    assert label("a.tsv.xz", *texts, "--seeds", "1", "2", "--rate", "0.01", "--epochs", "10", "--batch", "32") == 0
+    labels = TeacherLabels.read(tmp_path / "a.tsv.xz")
+    assert labels.sources == ("lines", "lines", "books", "books")
+    assert labels.texts == ("بيت ولد", "1. «بَيْت رِحْلَة».", "قمر باب.", "بيت أكسدة.")
+    assert labels.scores == pytest.approx([3, 9, 3, 15], abs=1)
+    assert teacher.normalised(["1. «بَيْت رِحْلَة».", "• بيت رحلة"]) == ["بيت رحلة"] * 2
+    assert (labels.probabilities.argmax(1) + 1).tolist() == [3, 9, 3, 15]
+
+    assert label("b.tsv", "--text", str(tmp_path / "a.tsv.xz"), "--epochs", "1") == 0
+    assert TeacherLabels.read(tmp_path / "b.tsv").texts == labels.texts
+    assert label("b.tsv", *texts) == 1
+    assert "already exists" in capsys.readouterr().err
 
 
 def test_counts_that_hold_the_training_sentences_are_told_from_others() -> None:

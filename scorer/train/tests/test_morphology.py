@@ -3,12 +3,12 @@ import zlib
 
 import numpy as np
 import pytest
-from readlevel_train.morphology import nominals, plurals, ranker, verbs
-from readlevel_train.morphology.gold import Word
-from readlevel_train.morphology.lattice import Candidate, Position
-from readlevel_train.morphology.lexeme import Entry, Lexeme
-from readlevel_train.morphology.lexicon import frequencies, tables
-from readlevel_train.morphology.spelling import comparable, from_buckwalter
+from readlevel_train.models.morphology import nominals, plurals, ranker, verbs
+from readlevel_train.models.morphology.gold import Word
+from readlevel_train.models.morphology.lattice import Candidate, Position
+from readlevel_train.models.morphology.lexeme import Entry, Lexeme
+from readlevel_train.models.morphology.lexicon import frequencies, tables
+from readlevel_train.models.morphology.spelling import comparable, from_buckwalter
 
 
 def test_a_lemma_of_camel_morph_matches_its_counted_spelling() -> None:
@@ -94,9 +94,9 @@ def test_marginals_equal_a_sum_over_all_paths() -> None:
         np.testing.assert_allclose(found, expected)
 
 
-def test_the_ranker_learns_the_cue_of_the_labelled_lemma() -> None:
-    def candidate(lemma: str, cues: str) -> Candidate:
-        return Candidate("", lemma, lemma, "noun", lemma, "singular", "", cues, "100", "200")
+def test_the_ranker_learns_the_feature_of_the_labelled_lemma() -> None:
+    def candidate(lemma: str, features: str) -> Candidate:
+        return Candidate("", lemma, lemma, "noun", lemma, "singular", "", features, "100", "200")
 
     boundary = Position(Word(""), [candidate("", "")])
     word = Position(Word("كتب", "كتاب"), [candidate("كتاب", "1"), candidate("كتب", "2")])

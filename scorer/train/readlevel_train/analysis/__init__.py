@@ -1,1 +1,0 @@
-"""Trains the taggers and lexicons with which the worker analyses Vietnamese and English."""

@@ -1,1 +1,0 @@
-"""Trains Arabic sentence models on BAREC."""

@@ -1,0 +1,1 @@
+"""Reads corpora and word lists, and prepares them for training."""

@@ -1,1 +1,0 @@
-"""Turns Hugging Face BERT models into graphs and bundles."""

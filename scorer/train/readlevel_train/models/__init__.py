@@ -1,0 +1,1 @@
+"""The models: how each is built, fitted and exported."""

@@ -1,0 +1,1 @@
+"""Exports Hugging Face BERT models as ONNX graphs."""

@@ -1,0 +1,1 @@
+"""Compiles the Arabic lexicon, and fits the ranker that chooses among a word's analyses."""

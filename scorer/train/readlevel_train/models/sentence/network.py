@@ -1,0 +1,107 @@
+"""The small sentence network: embeddings, convolutions and pooling, at about 90,000 multiply-adds a token."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from readlevel_train.data.vocabulary import UNKNOWN
+
+HEAD_WIDTH = 128
+SMALL_VOCABULARY = 200
+SMALL_EMBEDDING, LARGE_EMBEDDING = 8, 40
+
+
+class FixedEmbedding(nn.Module):
+    """An embedding that is not trained."""
+
+    rows: Tensor
+
+    def __init__(self, rows: Tensor) -> None:
+        super().__init__()
+        self.register_buffer("rows", rows)
+        self.embedding_dim = rows.shape[1]
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return nn.functional.embedding(ids, self.rows).float()
+
+
+class Network(nn.Module):
+    """Maps ids to logits, or to a score if it has one output.
+
+    Each column is one of three things: the size of its vocabulary, to learn an embedding from scratch; a parameter, to
+    learn it from those rows; or a tensor of fixed rows. `word_dropout` is how often training replaces an id of a large
+    vocabulary by the unknown one. `levels` is the length of the scale.
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[int | Tensor],
+        outputs: int,
+        dropout: float,
+        word_dropout: float,
+        levels: int = 19,
+        width: int = 96,
+        layers: int = 2,
+    ) -> None:
+        super().__init__()
+        inputs = [_input(column) for column in columns]
+        self.columns = nn.ModuleList(inputs)
+        self.droppable = [isinstance(each, nn.Embedding) and len(each.weight) > SMALL_VOCABULARY for each in inputs]
+        self.dropout, self.word_dropout, self.levels = dropout, word_dropout, levels
+        self.token = nn.Linear(sum(each.embedding_dim for each in inputs), width)
+        self.contexts = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(layers))
+        self.hidden = nn.Linear(3 * width + 2, HEAD_WIDTH)
+        self.output = nn.Linear(HEAD_WIDTH, outputs)
+        # The logits are a bell curve around a predicted level plus a term for each level, so near levels share data.
+        self.bell = nn.Linear(HEAD_WIDTH, 2)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        present = (ids[..., :1] > 0).float()
+        inputs = zip(self.columns, ids.long().unbind(-1), self.droppable, strict=True)
+        states = torch.cat([column(self._drop_words(value) if large else value) for column, value, large in inputs], -1)
+        states = self.token(self._drop(states)).relu()
+        mask = present.to(states.dtype)
+        states = states * mask
+        for context in self.contexts:
+            edge = torch.zeros_like(states[:, :1])
+            before, after = torch.cat([edge, states[:, :-1]], 1), torch.cat([states[:, 1:], edge], 1)
+            states = states + context(torch.cat([before, states, after], -1)).relu() * mask
+        # States are never negative, so padding does not change their maximum.
+        length, total = present.sum(1).clamp(min=1), states.sum(1).float()
+        pooled = torch.cat([states.amax(1).float(), total / length, (1 + total / 4).log()], -1)
+        hidden = self.hidden(torch.cat([self._drop(pooled), length.log(), 3 / length], -1)).relu()
+        with torch.autocast(ids.device.type, enabled=False):
+            return self._head(hidden.float())
+
+    def _head(self, hidden: Tensor) -> Tensor:
+        bell: Tensor = self.bell(hidden)
+        centre, sharpness = (self.levels + 1) / 2 + (self.levels - 1) / 6 * bell[:, :1], bell[:, 1:]
+        if self.output.out_features == 1:
+            return centre
+        levels = torch.arange(1.0, self.output.out_features + 1, device=hidden.device)
+        apart = (1 + (levels - centre) ** 2).sqrt()
+        logits: Tensor = self.output(hidden) - nn.functional.softplus(sharpness) * apart
+        return logits
+
+    def _drop(self, states: Tensor) -> Tensor:
+        """Drop the same channels from all tokens of a sentence, so that max pooling is not biased."""
+        if not self.training or not self.dropout:
+            return states
+        return states * nn.functional.dropout(
+            torch.ones_like(states[:, :1] if states.dim() == 3 else states), self.dropout
+        )
+
+    def _drop_words(self, ids: Tensor) -> Tensor:
+        if not self.training:
+            return ids
+        return ids.masked_fill(torch.rand(ids.shape, device=ids.device) < self.word_dropout, UNKNOWN)
+
+
+def _input(column: int | Tensor) -> nn.Embedding | FixedEmbedding:
+    if isinstance(column, int):
+        width, spread = (SMALL_EMBEDDING, 0.3) if column <= SMALL_VOCABULARY else (LARGE_EMBEDDING, 0.03)
+        column = nn.Parameter(spread * torch.randn(column, width))
+    if isinstance(column, nn.Parameter):
+        return nn.Embedding(len(column), column.shape[1], _weight=column.detach().clone())
+    return FixedEmbedding(column)

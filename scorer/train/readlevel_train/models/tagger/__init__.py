@@ -1,0 +1,1 @@
+"""The tagger that finds words, parts of speech and dependency heads in Vietnamese and English."""

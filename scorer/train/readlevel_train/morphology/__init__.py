@@ -1,1 +1,0 @@
-"""Compiles the Arabic lexicon and fits the ranker that chooses among its analyses."""
