@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Limits on one document. Past them it is refused with [TooLarge].
@@ -15,6 +16,8 @@ const (
 	MaxDetailedBytes = 8 << 20
 	MaxIDBytes       = 1 << 10
 	MaxMetadataBytes = 64 << 10
+	// MaxKnownWordsBytes bounds the known words, all together.
+	MaxKnownWordsBytes = 256 << 10
 )
 
 // Document asks for the level of a text. ID and exactly one of Text, Sentences
@@ -41,10 +44,14 @@ type Document struct {
 	// Model names a bundle. When empty it is the language's default.
 	Model string `json:"model,omitzero"`
 	// Target is the level that the text is meant for.
-	Target    *int      `json:"target,omitzero"`
-	Aggregate Aggregate `json:"aggregate,omitzero"`
-	Include   []Include `json:"include,omitzero"`
-	Offsets   Offsets   `json:"offsets,omitzero"`
+	Target *int `json:"target,omitzero"`
+	// TargetGrade is the school grade that it is meant for, in place of Target.
+	TargetGrade *int `json:"target_grade,omitzero"`
+	// KnownWords are words that the reader knows. Any form of one counts as an easy word.
+	KnownWords []string  `json:"known_words,omitzero"`
+	Aggregate  Aggregate `json:"aggregate,omitzero"`
+	Include    []Include `json:"include,omitzero"`
+	Offsets    Offsets   `json:"offsets,omitzero"`
 }
 
 // Format is the markup of a document's text.
@@ -119,6 +126,7 @@ func (d *Document) Validate() error {
 		oneOf("aggregate", d.Aggregate, AggregateCalibrated, AggregateMax, AggregateP90, AggregateMean),
 		oneOf("offsets", d.Offsets, OffsetsCodepoint, OffsetsUTF16, OffsetsUTF8),
 		d.checkInclude(),
+		d.checkReader(),
 	} {
 		if err != nil {
 			return err
@@ -173,6 +181,25 @@ func (d *Document) checkInclude() *Error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkReader checks what the document says of its reader.
+func (d *Document) checkReader() *Error {
+	size := 0
+	for _, word := range d.KnownWords {
+		if size += len(word) + 1; !utf8.ValidString(word) {
+			return notUTF8(`"known_words"`, word)
+		}
+	}
+	switch {
+	case size > MaxKnownWordsBytes:
+		return Errorf(TooLarge, `"known_words" has %d bytes; the limit is %d KiB`, size, MaxKnownWordsBytes>>10)
+	case d.TargetGrade != nil && d.Target != nil:
+		return Errorf(InvalidValue, `give only one of "target" and "target_grade"`)
+	case d.TargetGrade != nil && (*d.TargetGrade < 0 || *d.TargetGrade > MaxGrade):
+		return Errorf(InvalidValue, `"target_grade" cannot be %d; grades run from 0 (kindergarten) to %d (university)`, *d.TargetGrade, MaxGrade)
 	}
 	return nil
 }

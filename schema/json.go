@@ -18,9 +18,10 @@ func DecodeDocument(data []byte) (*Document, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var message struct {
 		Document
-		ID       identifier `json:"id"`
-		Revision *whole     `json:"revision"`
-		Target   *whole     `json:"target"`
+		ID          identifier `json:"id"`
+		Revision    *whole     `json:"revision"`
+		Target      *whole     `json:"target"`
+		TargetGrade *whole     `json:"target_grade"`
 	}
 	if err := json.Unmarshal(data, &message, json.RejectUnknownMembers(true)); err != nil {
 		return salvage(data), explain(data, err)
@@ -29,6 +30,9 @@ func DecodeDocument(data []byte) (*Document, error) {
 	doc.ID, doc.Revision = string(message.ID), (*int64)(message.Revision)
 	if message.Target != nil {
 		doc.Target = new(int(*message.Target))
+	}
+	if message.TargetGrade != nil {
+		doc.TargetGrade = new(int(*message.TargetGrade))
 	}
 	if jsontext.Value(doc.Metadata).Kind() == 'n' {
 		doc.Metadata = nil

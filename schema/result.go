@@ -21,8 +21,14 @@ type Result struct {
 	Label string `json:"label,omitzero"`
 	// TypicalLevel is the median level of the distinct sentences, weighted by words.
 	TypicalLevel int `json:"typical_level,omitzero"`
-	// Grades are the approximate school grades of Level, such as "5-7".
+	// Grade is the school grade whose books read like the text, from 0 to [MaxGrade].
+	// It is nil for a bundle that has no grades, as one on a publisher's own scale.
+	Grade *float64 `json:"grade,omitzero"`
+	// Grades is the likely range around Grade, such as "2-3", and Ages the ages of its pupils.
 	Grades string `json:"grades,omitzero"`
+	Ages   string `json:"ages,omitzero"`
+	// CEFR is the approximate level for learners of the language, such as "B1".
+	CEFR string `json:"cefr,omitzero"`
 	// Coarse gives the level on other scales, by their names.
 	Coarse map[string]int `json:"coarse,omitzero"`
 	// Words counts the text's words.
@@ -91,8 +97,11 @@ type Word struct {
 
 // Target says how much of a text lies above the level that it is meant for.
 type Target struct {
-	Level int `json:"level"`
-	// Met is set when the document's level does not exceed Level.
+	// Level is the target, or the level that books of the target Grade seldom pass.
+	Level int  `json:"level"`
+	Grade *int `json:"grade,omitzero"`
+	// Met is set when the document's level or rounded grade does not exceed the
+	// target, or when no sentence does.
 	Met            bool `json:"met"`
 	SentencesAbove int  `json:"sentences_above"`
 	// ShareAbove is the share of the words that stand in those sentences.

@@ -43,6 +43,13 @@ func KnownScale(name string) (Scale, bool) {
 			scale.Labels = append(scale.Labels, fmt.Sprintf("grade %d", grade))
 		}
 		return scale, true
+	case "us-grade":
+		scale := Scale{Name: name, Labels: []string{"grade K-1"}, Coarse: map[string][]int{"school": {5, 8, 12, 13}, "cefr": {1, 3, 6, 9, 12, 13}}}
+		for grade := 2; grade <= 12; grade++ {
+			scale.Labels = append(scale.Labels, fmt.Sprintf("grade %d", grade))
+		}
+		scale.Labels = append(scale.Labels, "university")
+		return scale, true
 	case "onestop3":
 		return Scale{Name: name, Labels: []string{"elementary", "intermediate", "advanced"}}, true
 	}

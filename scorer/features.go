@@ -23,6 +23,9 @@ type FeatureOptions struct {
 	Inputs bool
 	// Scores asks for that model's unrounded sentence scores, and their summary.
 	Scores bool
+	// Trim leaves out list labels, enclosing quotation marks and closing punctuation. With
+	// a model, its manifest decides.
+	Trim bool
 	// Windows asks for the windows that a classifier would read, at each of these
 	// sizes in words, with their named features.
 	Windows []int

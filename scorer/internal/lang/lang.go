@@ -75,6 +75,8 @@ type Variant struct {
 	Columns []string
 	// Raw is set if Append reads only the sentence's Text, and so needs no analysis.
 	Raw bool
+	// PerToken is set if there is one row for each of the sentence's Tokens.
+	PerToken bool
 	// Append appends the sentence's values, row by row.
 	Append func(values []string, sentence *Sentence) []string
 }

@@ -3,7 +3,9 @@ package lang
 // Sentence is an analysed sentence. It is not changed once it is returned.
 type Sentence struct {
 	// Text is the sentence as it was given to the analyzer.
-	Text   string
+	Text string
+	// Offset is where Text begins in the sentence as it was written, which may have more around it.
+	Offset int
 	Tokens []Token
 	// Heads gives each token's head in the dependency tree, counted from 1 with
 	// 0 for the root. It is nil in a language that is not parsed.
@@ -26,6 +28,10 @@ type Analysis struct {
 	POS string
 	// Word is set for a token that holds a letter.
 	Word bool
+	// Guessed is set if the analyzer does not know the word, and has guessed its lemma and tag.
+	Guessed bool
+	// Known is set for a word that the document says its reader knows.
+	Known bool
 	// Segments lists clitics and base, in a language that joins them.
 	Segments []string
 	// Detail is for the language's own variants, features and counts.

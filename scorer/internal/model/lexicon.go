@@ -9,24 +9,26 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
 )
 
-// Lexicon gives lemmas their levels. That of a bundle without one gives 0.
+// Lexicon gives words their levels. That of a bundle without one gives 0.
 type Lexicon struct {
-	lemmas *bundle.Vocabulary
-	// levels is by vocabulary id, and so begins with that of an unknown one.
+	lemmas, names *bundle.Vocabulary
+	// levels is by vocabulary id, and so begins with the level of an unknown lemma.
 	levels []int32
-	name   int
+	// nameLevel is the highest level of a proper noun, or 0 if there is no such limit.
+	nameLevel int
 }
 
-func readLexicon(b *bundle.Bundle) (*Lexicon, error) {
-	spec, highest := b.Levels.Lexicon, b.Levels.Scale.Levels()
+// readLexicon reads a lexicon of b whose levels go up to highest. The spec may be nil.
+func readLexicon(b *bundle.Bundle, spec *bundle.Lexicon, highest int) (*Lexicon, error) {
+	none := bundle.NewVocabulary(nil)
 	if spec == nil {
-		return &Lexicon{lemmas: bundle.NewVocabulary(nil), levels: []int32{0}}, nil
+		return &Lexicon{lemmas: none, names: none, levels: []int32{0}}, nil
 	}
 	lines, err := b.ReadLines(spec.File)
 	if err != nil {
 		return nil, err
 	}
-	l := &Lexicon{levels: append(make([]int32, 0, len(lines)+1), int32(spec.Unknown)), name: spec.Name}
+	l := &Lexicon{names: none, levels: append(make([]int32, 0, len(lines)+1), int32(spec.Unknown)), nameLevel: spec.Name}
 	for i, line := range lines {
 		lemma, number, _ := strings.Cut(line, "\t")
 		level, err := strconv.Atoi(number)
@@ -35,15 +37,87 @@ func readLexicon(b *bundle.Bundle) (*Lexicon, error) {
 		}
 		lines[i], l.levels = lemma, append(l.levels, int32(level))
 	}
-	l.lemmas = bundle.NewVocabulary(lines)
-	return l, nil
+	if l.lemmas = bundle.NewVocabulary(lines); spec.Names != "" {
+		l.names, err = b.ReadVocabulary(spec.Names)
+	}
+	return l, err
+}
+
+// id returns the vocabulary id of a word's lemma or else its form. A hyphenated word
+// that is not listed has the id of its hardest part.
+func (l *Lexicon) id(word *lang.Analysis) int32 {
+	id := l.lemmas.ID(word.Lemma)
+	if id == 0 && word.Form != word.Lemma {
+		id = l.lemmas.ID(word.Form)
+	}
+	if id != 0 || !strings.Contains(word.Lemma, "-") {
+		return id
+	}
+	for part := range strings.SplitSeq(word.Lemma, "-") {
+		next := l.lemmas.ID(part)
+		if next == 0 {
+			return 0
+		}
+		if id == 0 || l.levels[next] > l.levels[id] {
+			id = next
+		}
+	}
+	return id
+}
+
+// isFamiliar reports whether a word is one that the sender says its reader knows, or a listed name.
+func (l *Lexicon) isFamiliar(word *lang.Analysis) bool {
+	return word.Known || (word.POS == "PROPN" || word.Guessed) && l.names.ID(word.Lemma) != 0
+}
+
+// isName is false for a word that the analyzer took for a name only because it did not know it.
+func (l *Lexicon) isName(word *lang.Analysis) bool {
+	return word.POS == "PROPN" && !word.Guessed && l.nameLevel > 0
 }
 
 // Level returns a word's level.
 func (l *Lexicon) Level(word *lang.Analysis) int {
-	level := int(l.levels[l.lemmas.ID(word.Lemma)])
-	if word.POS == "PROPN" && l.name > 0 {
-		return min(level, l.name)
+	level := int(l.levels[l.id(word)])
+	switch {
+	case word.Known:
+		return min(level, 1)
+	case l.isName(word), l.isFamiliar(word):
+		return min(level, max(l.nameLevel, 1))
 	}
 	return level
+}
+
+// column returns what a graph is told of a token's level.
+func (l *Lexicon) column(token *lang.Analysis) string {
+	switch {
+	case !token.Word:
+		return "-"
+	case l.isFamiliar(token):
+		return "known"
+	case l.isName(token):
+		return "name"
+	}
+	if id := l.id(token); id != 0 {
+		return strconv.Itoa(int(l.levels[id]))
+	}
+	return "unknown"
+}
+
+// withLevels adds the column "level" to a variant that has a row for each token.
+func (l *Lexicon) withLevels(variant lang.Variant) lang.Variant {
+	width := len(variant.Columns)
+	return lang.Variant{
+		Columns: append(variant.Columns[:width:width], "level"),
+		Append: func(values []string, sentence *lang.Sentence) []string {
+			start := len(values)
+			values = append(variant.Append(values, sentence), make([]string, len(sentence.Tokens))...)
+			// From the last row back, each moves up to leave a place for its level.
+			for i := len(sentence.Tokens) - 1; i >= 0; i-- {
+				row := values[start+i*(width+1):]
+				copy(row, values[start+i*width:][:width])
+				row[width] = l.column(sentence.Tokens[i].Analysis)
+			}
+			return values
+		},
+	}
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/readlevel/readlevel/scorer/internal/features"
@@ -43,10 +44,10 @@ func (m *Model) loadMember(name string, spec bundle.Input) (*member, error) {
 
 // loadIDs returns what encodes a sentence, and a row of ids to try the graph on.
 func (m *Model) loadIDs(spec bundle.Input) (encode func(*lang.Sentence) []int32, trial []int32, err error) {
-	variant, err := m.Language.Variant(spec.Variant)
+	variant, err := m.variant(spec)
 	switch {
 	case err != nil:
-		return nil, nil, m.ManifestError(err)
+		return nil, nil, err
 	case spec.Tokenizer == "":
 		encoder, err := features.NewEncoder(m.Bundle, variant, spec.Vocabularies)
 		if err != nil {
@@ -71,6 +72,36 @@ func (m *Model) loadIDs(spec bundle.Input) (encode func(*lang.Sentence) []int32,
 		}
 		return ids
 	}, []int32{1}, nil
+}
+
+// variant returns the view of a sentence that an input reads.
+func (m *Model) variant(spec bundle.Input) (lang.Variant, error) {
+	variant, err := m.Language.Variant(spec.Variant)
+	if err != nil || spec.Lexicon == nil {
+		return variant, m.ManifestError(err)
+	}
+	if !variant.PerToken {
+		return variant, m.ManifestError(fmt.Errorf("the variant %q cannot take a lexicon, since its rows are not the tokens", spec.Variant))
+	}
+	var lexicon *Lexicon
+	if m.Levels.Lexicon != nil && *m.Levels.Lexicon == *spec.Lexicon {
+		lexicon, err = m.LoadLexicon()
+	} else {
+		lexicon, err = readLexicon(m.Bundle, spec.Lexicon, math.MaxInt32)
+	}
+	if err != nil {
+		return variant, err
+	}
+	return lexicon.withLevels(variant), nil
+}
+
+// Variant returns a view of the language's sentences. That which the first member reads
+// has the column "level" if the member does.
+func (m *Model) Variant(name string) (lang.Variant, error) {
+	if input := m.Levels.Members[0].Input; input.Variant == name {
+		return m.variant(input)
+	}
+	return m.Language.Variant(name)
 }
 
 // selectFeatures returns nil for no names.

@@ -25,6 +25,8 @@ type Model struct {
 	Limiter *infer.Limiter
 	// Document gives a document's calibrated level.
 	Document decode.DocumentModel
+	// Grader gives the school grade. It is nil for a bundle that has none.
+	Grader *decode.Head
 	// Classifier is nil unless Document needs a graph's outputs for the whole text.
 	Classifier *Classifier
 
@@ -43,11 +45,12 @@ func (r *Registry) load(b *bundle.Bundle) (*Model, error) {
 	}
 	m := &Model{
 		Bundle: b, Language: l, LoadExtractor: l.LoadExtractor,
-		Document: r.fallback(b, func(l *bundle.Levels) bool { return l.Aggregation != nil }).Levels.Aggregation,
 		LoadLexicon: sync.OnceValues(func() (*Lexicon, error) {
-			return readLexicon(r.fallback(b, func(l *bundle.Levels) bool { return l.Lexicon != nil }))
+			from := r.fallback(b, func(l *bundle.Levels) bool { return l.Lexicon != nil })
+			return readLexicon(from, from.Levels.Lexicon, from.Levels.Scale.Levels())
 		}),
 	}
+	r.chooseDocumentModel(m)
 	if l.FeatureExtractor != nil {
 		m.LoadExtractor = sync.OnceValues(func() (lang.FeatureExtractor, error) { return l.FeatureExtractor(r.Library, b) })
 	}
@@ -59,6 +62,21 @@ func (r *Registry) load(b *bundle.Bundle) (*Model, error) {
 	}
 	m.Limiter = r.engine.NewLimiter(m.members[0].graph.Device)
 	return m, nil
+}
+
+// chooseDocumentModel prefers the bundle's own. A built-in head serves another bundle
+// only if it reads nothing but sentence scores.
+func (r *Registry) chooseDocumentModel(m *Model) {
+	head := m.Levels.Head
+	if head == nil {
+		head = r.fallback(m.Bundle, func(l *bundle.Levels) bool { return l.Head != nil && l.Members[0].Embedding == 0 }).Levels.Head
+	}
+	if m.Document = r.fallback(m.Bundle, func(l *bundle.Levels) bool { return l.Aggregation != nil }).Levels.Aggregation; head != nil && m.Levels.Aggregation == nil {
+		m.Document = head
+	}
+	if head != nil && head.Grade != nil {
+		m.Grader = head
+	}
 }
 
 func (m *Model) loadGraphs() (err error) {
@@ -112,19 +130,21 @@ func (m *Model) Predict(job *infer.Job, rows [][]infer.Row) ([]decode.Prediction
 	predictions, byMember := make([]decode.Prediction, len(rows[0])), make([][]float32, len(m.members))
 	for row := range predictions {
 		for i, member := range m.members {
-			byMember[i] = hardestWindow(outputs[i][row], member.graph.Outputs)
+			output := hardestWindow(outputs[i][row], member.graph.Outputs, m.Levels.Members[i].Embedding)
+			byMember[i] = output[:len(output)-m.Levels.Members[i].Embedding]
 		}
 		predictions[row] = m.Levels.Decoding.Sentence(byMember, m.weights, m.Levels.Scale.Levels())
+		predictions[row].Embedding = byMember[0][len(byMember[0]):m.members[0].graph.Outputs]
 	}
 	return predictions, nil
 }
 
 // hardestWindow returns the outputs for the hardest part of a sentence that was
 // run in windows.
-func hardestWindow(outputs []float32, width int) []float32 {
+func hardestWindow(outputs []float32, width, embedding int) []float32 {
 	hardest := outputs[:width]
 	for window := range slices.Chunk(outputs[width:], width) {
-		if decode.Expected(window) > decode.Expected(hardest) {
+		if decode.Expected(window[:width-embedding]) > decode.Expected(hardest[:width-embedding]) {
 			hardest = window
 		}
 	}

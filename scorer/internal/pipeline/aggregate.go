@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"math"
+
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/model/decode"
 )
@@ -10,23 +12,18 @@ const hardestShown = 5
 
 // aggregate starts the result with what holds for the whole document.
 func aggregate(d *doc) error {
-	scale, indexes := &d.model.Levels.Scale, d.distinct()
-	if len(indexes) == 0 {
+	if d.evidence = d.evidenceOf(0, len(d.sentences)); d.evidence == nil {
 		return noWords()
 	}
-	distinct := make([]decode.Sentence, len(indexes))
-	for i, at := range indexes {
-		s := &d.sentences[at]
-		distinct[i] = decode.Sentence{Index: at, Level: s.Level, Words: s.words, Score: s.Score}
-	}
-	d.evidence = decode.NewDocument(scale, distinct)
 	d.evidence.Outputs = d.outputs
-
-	r := schema.NewResult(d.Document)
+	r, scale := schema.NewResult(d.Document), d.evidence.Scale
 	r.Language, r.Model, r.Scale = d.language.Code, d.model.ID, scale.Name
 	r.Level, r.Coarse = d.model.Document.Level(d.evidence, d.Aggregate)
-	r.TypicalLevel, r.Label = d.evidence.Typical(), scale.Labels[r.Level-1]
-	if len(scale.Grades) > 0 {
+	r.TypicalLevel, r.Label, r.CEFR = d.evidence.Typical(), scale.Labels[r.Level-1], schema.CEFR(r.Coarse["cefr"])
+	if d.model.Grader != nil {
+		grade, lowest, highest := d.model.Grader.SchoolGrade(d.evidence)
+		r.Grade, r.Grades, r.Ages = &grade, schema.GradeRange(lowest, highest), schema.AgeRange(lowest, highest)
+	} else if len(scale.Grades) > 0 {
 		r.Grades = scale.Grades[r.Level-1]
 	}
 	r.Distribution = make([]int, scale.Levels())
@@ -34,19 +31,53 @@ func aggregate(d *doc) error {
 		r.Distribution[d.sentences[i].Level-1]++
 		r.Words += d.sentences[i].words
 	}
-	for _, s := range d.evidence.Sentences[:min(len(distinct), hardestShown)] {
+	for _, s := range d.evidence.Sentences[:min(len(d.evidence.Sentences), hardestShown)] {
 		r.Hardest = append(r.Hardest, s.Index)
 	}
-	if d.result = r; d.Target != nil {
-		r.Target = d.target(*d.Target)
+	if d.result = r; d.ceiling != noneAbove {
+		r.Target = d.target()
 	}
 	return nil
 }
 
-// distinct returns the index of each sentence that has words and repeats no earlier one.
-func (d *doc) distinct() []int {
-	indexes, seen := make([]int, 0, len(d.sentences)), make(map[uint64]struct{}, len(d.sentences))
-	for i := range d.sentences {
+// levelOf returns the level of a range of sentences, such as a chapter, and its grade if
+// the model gives one. A range without words has neither. A classifier's outputs are for
+// the whole text, so with such a model the range has its typical level.
+func (d *doc) levelOf(from, to int) (level int, grade *float64) {
+	evidence := d.evidenceOf(from, to)
+	switch {
+	case evidence == nil:
+		return 0, nil
+	case d.model.Classifier != nil && d.model.Classifier.Needed(d.Aggregate):
+		level = evidence.Typical()
+	default:
+		level, _ = d.model.Document.Level(evidence, d.Aggregate)
+	}
+	if d.model.Grader != nil {
+		value, _, _ := d.model.Grader.SchoolGrade(evidence)
+		grade = &value
+	}
+	return level, grade
+}
+
+// evidenceOf returns nil for a range of sentences that has no words.
+func (d *doc) evidenceOf(from, to int) *decode.Document {
+	indexes := d.distinct(from, to)
+	if len(indexes) == 0 {
+		return nil
+	}
+	distinct := make([]decode.Sentence, len(indexes))
+	for i, at := range indexes {
+		s := &d.sentences[at]
+		distinct[i] = decode.Sentence{Index: at, Level: s.Level, Words: s.words, Score: s.Score, Embedding: s.Embedding}
+	}
+	return decode.NewDocument(&d.model.Levels.Scale, distinct)
+}
+
+// distinct returns the index of each sentence in a range that has words and repeats no earlier one.
+func (d *doc) distinct(from, to int) []int {
+	indexes, seen := make([]int, 0, to-from), make(map[uint64]struct{}, to-from)
+	for i := from; i < to; i++ {
 		if _, again := seen[d.sentences[i].key]; !again && d.sentences[i].words > 0 {
 			seen[d.sentences[i].key], indexes = struct{}{}, append(indexes, i)
 		}
@@ -54,14 +85,19 @@ func (d *doc) distinct() []int {
 	return indexes
 }
 
-func (d *doc) target(level int) *schema.Target {
-	t, words := &schema.Target{Level: level, Met: d.result.Level <= level}, 0
+// target is always met if no sentence is above it, so that an unmet one has a sentence to change.
+func (d *doc) target() *schema.Target {
+	t, words := &schema.Target{Level: d.ceiling, Grade: d.TargetGrade, Met: d.result.Level <= d.ceiling}, 0
+	if d.TargetGrade != nil {
+		t.Met = int(math.Round(*d.result.Grade)) <= *d.TargetGrade
+	}
 	for i := range d.sentences {
-		if s := &d.sentences[i]; s.Level > level {
+		if s := &d.sentences[i]; s.Level > d.ceiling {
 			t.SentencesAbove++
 			words += s.words
 		}
 	}
+	t.Met = t.Met || t.SentencesAbove == 0
 	t.ShareAbove = rounded(float32(words)/float32(d.result.Words), 1e4)
 	return t
 }

@@ -72,7 +72,10 @@ func listWords(analysis *lang.Sentence, lexicon *model.Lexicon, above int) (word
 	}
 	for _, token := range analysis.Tokens {
 		if level := lexicon.Level(token.Analysis); token.Word && level > above {
-			words = append(words, schema.Word{Start: token.Start, End: token.End, Lemma: token.Lemma, POS: token.POS, Level: level, Segments: token.Segments})
+			words = append(words, schema.Word{
+				Start: analysis.Offset + token.Start, End: analysis.Offset + token.End,
+				Lemma: token.Lemma, POS: token.POS, Level: level, Segments: token.Segments,
+			})
 		}
 	}
 	return words

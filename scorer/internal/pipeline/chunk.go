@@ -1,6 +1,10 @@
 package pipeline
 
 import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
 	"math"
 
 	"github.com/readlevel/readlevel/schema"
@@ -32,6 +36,8 @@ type details struct {
 
 // wants says which details a document needs.
 type wants struct {
+	// known is a hash of the document's known words.
+	known uint64
 	// wordsAbove is the level above which words are listed.
 	wordsAbove                                  int
 	probabilities, diacritics, counts, analysis bool
@@ -44,6 +50,7 @@ const (
 
 func (d *doc) wants() wants {
 	w := wants{
+		known:         xxhash.Sum64String(strings.Join(d.KnownWords, "\x00")),
 		wordsAbove:    noneAbove,
 		probabilities: d.Includes(schema.IncludeProbabilities),
 		diacritics:    d.Includes(schema.IncludeDiacritics),
@@ -51,10 +58,10 @@ func (d *doc) wants() wants {
 		analysis:      d.Includes(schema.IncludeFeatures) || d.keepsAnalysisForClassifier(),
 	}
 	switch {
-	case d.Includes(schema.IncludeWords), d.Target != nil && d.cache != nil: // A draft's next revision may have another target.
+	case d.Includes(schema.IncludeWords), d.ceiling != noneAbove && d.cache != nil: // A draft's next revision may have another target.
 		w.wordsAbove = allWords
-	case d.Target != nil && d.Size() <= schema.MaxDetailedBytes:
-		w.wordsAbove = *d.Target
+	case d.Size() <= schema.MaxDetailedBytes:
+		w.wordsAbove = d.ceiling
 	}
 	return w
 }
@@ -64,6 +71,7 @@ type chunk struct {
 	job   *infer.Job
 	model *model.Model
 	wants wants
+	known knownWords
 	texts []string
 	// sentences has one for each text, and is all that outlives the chunk.
 	sentences []sentence
@@ -87,7 +95,7 @@ func eachChunk(stages ...chunkStage) stage {
 			bounds, sizes := chunkBounds(texts)
 			return sentences, d.model.Limiter.Each(d.job, sizes, func(job *infer.Job, i int) error {
 				from, to := bounds[i], bounds[i+1]
-				c := &chunk{job: job, model: d.model, wants: wanted, texts: texts[from:to], sentences: sentences[from:to]}
+				c := &chunk{job: job, model: d.model, wants: wanted, known: d.known, texts: texts[from:to], sentences: sentences[from:to]}
 				for _, stage := range stages {
 					if err := stage(c); err != nil {
 						return err

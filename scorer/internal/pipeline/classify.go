@@ -36,7 +36,7 @@ func classify(d *doc) (err error) {
 
 // windows covers the distinct sentences with windows of about so many words.
 func (d *doc) windows(size int) []features.Window {
-	indexes := d.distinct()
+	indexes := d.distinct(0, len(d.sentences))
 	words := make([]int, len(indexes))
 	for i, at := range indexes {
 		words[i] = d.sentences[at].words
@@ -58,5 +58,5 @@ func (d *doc) passage(indexes []int) ([]lang.Sentence, error) {
 	if texts == nil {
 		return kept, nil
 	}
-	return d.model.Analyzer.Analyze(d.job, texts)
+	return analyzeTexts(d.job, d.model.Analyzer, texts, d.model.Levels.Trimmed)
 }

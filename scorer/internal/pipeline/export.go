@@ -10,9 +10,9 @@ import (
 // ExportOptions choose what [Pipeline.Export] gives. The scorer's FeatureOptions
 // describe them.
 type ExportOptions struct {
-	Variants                         []string
-	Tokens, Describe, Inputs, Scores bool
-	Windows                          []int
+	Variants                               []string
+	Tokens, Describe, Inputs, Scores, Trim bool
+	Windows                                []int
 }
 
 func (o *ExportOptions) needsExtractor() bool { return o.Describe || len(o.Windows) > 0 }
@@ -87,8 +87,8 @@ func (p *Pipeline) Export(job *infer.Job, document *schema.Document, options Exp
 			return err
 		}
 	}
-	if options.Inputs || options.Scores || options.needsExtractor() && document.Model != "" {
-		stages = append(stages, p.chooseModel)
+	if options.Inputs || options.Scores || document.Model != "" {
+		stages = append(stages, p.chooseModel, readOptions)
 	}
 	stages = append(stages, split, e.analyze, e.addSentences, e.addFeatures)
 	if options.Scores {
@@ -98,26 +98,38 @@ func (p *Pipeline) Export(job *infer.Job, document *schema.Document, options Exp
 }
 
 // analyze needs no bundle if only raw variants are asked for.
-func (e *exporter) analyze(d *doc) error {
+func (e *exporter) analyze(d *doc) (err error) {
 	needed := e.Tokens || e.Inputs || e.needsExtractor()
+	findVariant, trim := d.language.Variant, e.Trim
+	if d.model != nil {
+		findVariant, trim = d.model.Variant, d.model.Levels.Trimmed
+	}
 	for _, name := range e.ExportOptions.Variants {
-		variant, err := d.language.Variant(name)
+		variant, err := findVariant(name)
 		if err != nil {
 			return schema.Errorf(schema.UnsupportedOption, "%v", err)
 		}
 		e.variants, needed = append(e.variants, variant), needed || !variant.Raw
 	}
-	if !needed {
-		for _, text := range d.texts {
-			e.analyses = append(e.analyses, lang.Sentence{Text: text})
+	var analyzer lang.Analyzer = noAnalysis{}
+	if needed {
+		if analyzer, err = d.language.LoadAnalyzer(); err != nil {
+			return err
 		}
-		return nil
 	}
-	analyzer, err := d.language.LoadAnalyzer()
-	if err == nil {
-		e.analyses, err = analyzer.Analyze(d.job, d.texts)
-	}
+	e.analyses, err = analyzeTexts(d.job, analyzer, d.texts, trim)
 	return err
+}
+
+// noAnalysis gives sentences that have only their text.
+type noAnalysis struct{}
+
+func (noAnalysis) Analyze(_ *infer.Job, texts []string) ([]lang.Sentence, error) {
+	sentences := make([]lang.Sentence, len(texts))
+	for i, text := range texts {
+		sentences[i].Text = text
+	}
+	return sentences, nil
 }
 
 func (e *exporter) addSentences(d *doc) error {
@@ -126,7 +138,7 @@ func (e *exporter) addSentences(d *doc) error {
 	for i := range e.analyses {
 		analysis, s := &e.analyses[i], &e.Sentences[i]
 		d.sentences[i].words, d.sentences[i].key = analysis.Words(), keyOf(analysis)
-		s.Text, s.Words, s.Variants = analysis.Text, analysis.Words(), map[string]map[string][]string{}
+		s.Text, s.Words, s.Variants = d.texts[i], analysis.Words(), map[string]map[string][]string{}
 		s.Start, s.End = d.offsets(i)
 		for v, name := range e.ExportOptions.Variants {
 			s.Variants[name] = columnsOf(e.variants[v], analysis)
@@ -161,7 +173,7 @@ func exportTokens(d *doc, index int, analysis *lang.Sentence) []exportedToken {
 	tokens := make([]exportedToken, len(analysis.Tokens))
 	for i, token := range analysis.Tokens {
 		tokens[i] = exportedToken{Form: token.Form, Lemma: token.Lemma, POS: token.POS, Word: token.Word, Segments: token.Segments}
-		tokens[i].Start, tokens[i].End = d.offsetsWithin(index, token.Start, token.End)
+		tokens[i].Start, tokens[i].End = d.offsetsWithin(index, analysis.Offset+token.Start, analysis.Offset+token.End)
 		if analysis.Heads != nil {
 			tokens[i].Head = &analysis.Heads[i]
 		}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 
-	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/lang/identify"
 )
@@ -40,22 +39,4 @@ func (p *Pipeline) identify(d *doc) error {
 		d.language, err = p.models.Language(found.Code)
 	}
 	return err
-}
-
-// chooseModel loads the document's model, and refuses what that cannot give.
-func (p *Pipeline) chooseModel(d *doc) (err error) {
-	if d.model, err = p.models.Model(d.Model, d.language); err != nil {
-		return err
-	}
-	if scale := &d.model.Levels.Scale; d.Target != nil && (*d.Target < 1 || *d.Target > scale.Levels()) {
-		return schema.Errorf(schema.InvalidValue, `"target" cannot be %d; the levels of %s run from 1 to %d`, *d.Target, scale.Name, scale.Levels())
-	}
-	for _, part := range d.Include {
-		if part == schema.IncludeDiacritics && d.language.Diacritizer == nil ||
-			part == schema.IncludeFormulas && d.language.Formulas == nil ||
-			part == schema.IncludeFeatures && d.language.FeatureExtractor == nil {
-			return schema.Errorf(schema.UnsupportedOption, `%q is not available for %s; remove it from "include"`, part, d.language.Name)
-		}
-	}
-	return nil
 }

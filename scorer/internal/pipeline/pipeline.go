@@ -37,6 +37,9 @@ type doc struct {
 	// identify sets language, and chooseModel sets model.
 	language *model.Language
 	model    *model.Model
+	// readOptions sets known, and ceiling: the level above which sentences and words are marked.
+	known   knownWords
+	ceiling int
 	// split sets the sentences' texts, and where they start in the running text.
 	texts  []string
 	starts []int
@@ -57,6 +60,7 @@ func (p *Pipeline) stages() []stage {
 		skip,
 		p.identify,
 		p.chooseModel,
+		readOptions,
 		split,
 		eachChunk(analyze, featurize, predict, annotate),
 		classify,

@@ -3,21 +3,41 @@ package pipeline
 import (
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/readlevel/readlevel/scorer/internal/infer"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/model/decode"
+	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 // analyze finds each sentence's tokens, lemmas and tags.
 func analyze(c *chunk) error {
-	analyses, err := c.model.Analyzer.Analyze(c.job, c.texts)
+	analyses, err := analyzeTexts(c.job, c.model.Analyzer, c.texts, c.model.Levels.Trimmed)
 	c.analyses, c.indexes = analyses[:0], make([]int, 0, len(analyses))
 	for i, analysis := range analyses {
 		if words := analysis.Words(); words > 0 {
 			c.sentences[i].words, c.sentences[i].key = words, keyOf(&analysis)
+			c.known.mark(&analysis)
 			c.analyses, c.indexes = append(c.analyses, analysis), append(c.indexes, i)
 		}
 	}
 	return err
+}
+
+// analyzeTexts analyses sentences, or with trim only what [text.Trim] leaves of them.
+func analyzeTexts(job *infer.Job, analyzer lang.Analyzer, texts []string, trim bool) ([]lang.Sentence, error) {
+	if !trim {
+		return analyzer.Analyze(job, texts)
+	}
+	trimmed, starts := make([]string, len(texts)), make([]int, len(texts))
+	for i, each := range texts {
+		span := text.Trim(each)
+		trimmed[i], starts[i] = span.Of(each), span.Start
+	}
+	analyses, err := analyzer.Analyze(job, trimmed)
+	for i := range analyses {
+		analyses[i].Offset = starts[i]
+	}
+	return analyses, err
 }
 
 // keyOf hashes a sentence's normalised tokens.

@@ -49,17 +49,9 @@ func (d *doc) analyses() (passage []lang.Sentence) {
 	return passage
 }
 
-// ceiling returns the level above which sentences and words are marked.
-func (d *doc) ceiling() int {
-	if d.result.Target == nil {
-		return noneAbove
-	}
-	return d.result.Target.Level
-}
-
 func (d *doc) renderSentence(i int) schema.Sentence {
 	s := &d.sentences[i]
-	out := schema.Sentence{Level: s.Level, Confidence: rounded(s.Confidence, 1e2), Above: s.Level > d.ceiling()}
+	out := schema.Sentence{Level: s.Level, Confidence: rounded(s.Confidence, 1e2), Above: s.Level > d.ceiling}
 	out.Start, out.End = d.offsets(i)
 	if s.Probabilities != nil {
 		out.Probabilities = make([]float32, len(s.Probabilities))
@@ -88,7 +80,7 @@ func (d *doc) renderWords(i int) (words []schema.Word) {
 	}
 	all, withText, ruler := d.Includes(schema.IncludeWords), d.Includes(schema.IncludeText), text.NewRuler(d.texts[i], d.Offsets)
 	for _, word := range listed {
-		if word.Above = word.Level > d.ceiling(); !word.Above && !all {
+		if word.Above = word.Level > d.ceiling; !word.Above && !all {
 			continue
 		}
 		if withText {

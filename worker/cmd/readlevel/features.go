@@ -17,11 +17,12 @@ type featuresCommand struct {
 	Describe bool     `help:"The language's named features, for each sentence and the document."`
 	Inputs   bool     `help:"The ids and values that the model's graphs read. With --tokens, the default."`
 	Scores   bool     `help:"The model's unrounded sentence scores, and their summary for the document."`
+	Trim     bool     `help:"Leave out list labels, enclosing quotation marks and closing punctuation, as a trimmed bundle does."`
 	Window   []int    `help:"The windows of so many words that a document classifier reads, with their named features."`
 }
 
 func (c *featuresCommand) Run(s *session) error {
-	options := scorer.FeatureOptions{Variants: c.Variant, Tokens: c.Tokens, Describe: c.Describe, Inputs: c.Inputs, Scores: c.Scores, Windows: c.Window}
+	options := scorer.FeatureOptions{Variants: c.Variant, Tokens: c.Tokens, Describe: c.Describe, Inputs: c.Inputs, Scores: c.Scores, Trim: c.Trim, Windows: c.Window}
 	if len(c.Variant)+len(c.Window) == 0 && !c.Tokens && !c.Describe && !c.Inputs && !c.Scores {
 		options.Tokens, options.Inputs = true, true
 	}

@@ -13,18 +13,21 @@ import (
 // resultFlags are the arguments of every command that prints results.
 type resultFlags struct {
 	inputFlags
-	Target    *int             `short:"t" placeholder:"LEVEL" help:"Mark what lies above this level, and exit with status 3 if a document does."`
-	Include   []schema.Include `short:"i" help:"Any of words, formulas, diacritics, features, probabilities and text."`
-	Aggregate schema.Aggregate `help:"From sentences to the document: calibrated, max, p90 or mean."`
-	Sentences bool             `short:"s" help:"Show each sentence in the table, or give each a CSV row."`
-	JSON      bool             `xor:"output" help:"Print one result a line."`
-	CSV       bool             `xor:"output" help:"Print CSV that spreadsheets open safely."`
-	HTML      bool             `xor:"output" help:"Print a self-contained HTML report."`
+	Target      *int             `short:"t" placeholder:"LEVEL" help:"Mark what lies above this level, and exit with status 3 if a document does."`
+	TargetGrade *int             `short:"g" placeholder:"GRADE" help:"The same for a school grade, from 0 to 13, in any language."`
+	KnownWords  []string         `short:"k" placeholder:"WORD" help:"Words that the reader knows, such as names. They count as easy."`
+	Include     []schema.Include `short:"i" help:"Any of words, formulas, diacritics, features, probabilities and text."`
+	Aggregate   schema.Aggregate `help:"From sentences to the document: calibrated, max, p90 or mean."`
+	Sentences   bool             `short:"s" help:"Show each sentence in the table, or give each a CSV row."`
+	JSON        bool             `xor:"output" help:"Print one result a line."`
+	CSV         bool             `xor:"output" help:"Print CSV that spreadsheets open safely."`
+	HTML        bool             `xor:"output" help:"Print a self-contained HTML report."`
 }
 
 func (f *resultFlags) defaults() schema.Document {
 	doc := f.inputFlags.defaults()
 	doc.Target, doc.Include, doc.Aggregate = f.Target, f.Include, f.Aggregate
+	doc.TargetGrade, doc.KnownWords = f.TargetGrade, f.KnownWords
 	return doc
 }
 

@@ -144,7 +144,10 @@ func fill(doc, defaults *schema.Document) {
 	doc.Format = cmp.Or(doc.Format, defaults.Format)
 	doc.LineBreaks = cmp.Or(doc.LineBreaks, defaults.LineBreaks)
 	doc.Model = cmp.Or(doc.Model, defaults.Model)
-	doc.Target = cmp.Or(doc.Target, defaults.Target)
+	if doc.Target == nil && doc.TargetGrade == nil {
+		doc.Target, doc.TargetGrade = defaults.Target, defaults.TargetGrade
+	}
+	doc.KnownWords = append(doc.KnownWords, defaults.KnownWords...)
 	doc.Aggregate = cmp.Or(doc.Aggregate, defaults.Aggregate)
 	doc.Offsets = cmp.Or(doc.Offsets, defaults.Offsets)
 	if len(doc.Include) == 0 {

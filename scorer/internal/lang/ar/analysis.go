@@ -23,7 +23,6 @@ type detail struct {
 	// formBand and lemmaBand are frequency bands.
 	formBand, lemmaBand uint8
 	class               class
-	guessed             bool
 }
 
 const mostLetters = 12
@@ -35,9 +34,9 @@ func (a *analyzer) newAnalysis(form string, class class, c *candidate) *lang.Ana
 		lang.Analysis
 		detail
 	}{
-		lang.Analysis{Form: form, Lemma: c.lemma, POS: c.upos, Word: class == letter || class == otherLetter, Segments: c.segments()},
+		lang.Analysis{Form: form, Lemma: c.lemma, POS: c.upos, Word: class == letter || class == otherLetter, Guessed: c.guessed, Segments: c.segments()},
 		detail{
-			entry: c.entry, row: c.row, analyzer: a, class: class, guessed: c.guessed,
+			entry: c.entry, row: c.row, analyzer: a, class: class,
 			proclitics: strings.ReplaceAll(c.proclitics, " ", ""), enclitic: c.pronoun(),
 			base: uint8(strings.Count(c.proclitics, "+")),
 		},

@@ -110,8 +110,8 @@ func TestContextDecides(t *testing.T) {
 
 func TestAnUnknownWordLosesItsClitics(t *testing.T) {
 	token := analyzeOne(t, builtInAnalyzer(t), "وبالزرنفوش").Tokens[0]
-	if want := []string{"و+", "ب+", "ال+", "زرنفوش"}; !slices.Equal(token.Segments, want) || !detailOf(token).guessed {
-		t.Errorf("got %q, guessed %t; want %q, guessed", token.Segments, detailOf(token).guessed, want)
+	if want := []string{"و+", "ب+", "ال+", "زرنفوش"}; !slices.Equal(token.Segments, want) || !token.Guessed {
+		t.Errorf("got %q, guessed %t; want %q, guessed", token.Segments, token.Guessed, want)
 	}
 }
 

@@ -16,7 +16,7 @@ func variants() map[string]lang.Variant {
 		"lex":   {Columns: text, Append: appendLemmas},
 		"d3tok": {Columns: text, Append: appendSegments},
 		"d3lex": {Columns: text, Append: appendLemmaSegments},
-		"morph": {Append: appendMorphology, Columns: []string{
+		"morph": {Append: appendMorphology, PerToken: true, Columns: []string{
 			"lemma", "entry", "pos", "form", "proclitics", "enclitic", "inflection", "pattern", "prefix", "suffix",
 			"length", "frequency", "lemma_frequency", "seen", "guess",
 		}},
@@ -66,7 +66,7 @@ func appendMorphology(values []string, sentence *lang.Sentence) []string {
 		}
 		values = append(values, lemma, vocalised, d.tag, form, orNone(d.proclitics), orNone(d.enclitic), d.row.name,
 			orNone(d.pattern), orNone(d.first), orNone(d.last), strconv.Itoa(int(d.letters)), strconv.Itoa(int(d.formBand)),
-			strconv.Itoa(int(d.lemmaBand)), flag(seen[token.Form]), flag(d.guessed))
+			strconv.Itoa(int(d.lemmaBand)), flag(seen[token.Form]), flag(token.Guessed))
 		seen[token.Form] = true
 	}
 	return values

@@ -24,7 +24,8 @@ func (s *Tokenizer) Variants(shape func(*Detail) string) map[string]lang.Variant
 		"form": s.raw(perToken("form", formValue)),
 		"unit": s.raw(tokenVariant()),
 		"word": {
-			Columns: []string{"form", "tag", "shape", "frequency"},
+			Columns:  []string{"form", "tag", "shape", "frequency"},
+			PerToken: true,
 			Append: func(values []string, sentence *lang.Sentence) []string {
 				for _, token := range sentence.Tokens {
 					detail := DetailOf(token)

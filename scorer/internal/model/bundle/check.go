@@ -38,10 +38,10 @@ func (m *Manifest) checkLevels(l *Levels) error {
 	weights := make([]float64, len(l.Members))
 	for i, member := range l.Members {
 		files, ok := m.Graphs[member.Graph]
-		switch {
+		switch outputs := files.Outputs - member.Embedding; {
 		case !ok:
 			return fmt.Errorf("there is no graph named %q", member.Graph)
-		case files.PerToken || files.Outputs != 1 && files.Outputs != l.Scale.Levels():
+		case files.PerToken || member.Embedding < 0 || outputs != 1 && outputs != l.Scale.Levels():
 			return fmt.Errorf("graph %q must write one score or %d probabilities for a sentence", member.Graph, l.Scale.Levels())
 		}
 		weights[i] = member.Weight
@@ -49,5 +49,6 @@ func (m *Manifest) checkLevels(l *Levels) error {
 	if x := l.Lexicon; x != nil && (x.Unknown < 1 || x.Name < 0 || max(x.Unknown, x.Name) > l.Scale.Levels()) {
 		return fmt.Errorf("the lexicon's levels for unknown words and names must lie between 1 and %d", l.Scale.Levels())
 	}
-	return errors.Join(l.Decoding.Validate(l.Scale.Levels(), weights), l.Aggregation.Validate(), l.Classifier.check(m.Graphs, l.Scale.Levels()))
+	return errors.Join(l.Decoding.Validate(l.Scale.Levels(), weights), l.Aggregation.Validate(),
+		l.Head.Prepare(l.Scale.Levels(), l.Members[0].Embedding), l.Classifier.check(m.Graphs, l.Scale.Levels()))
 }

@@ -43,9 +43,14 @@ type Levels struct {
 	// Members each give a sentence's probabilities or its score.
 	Members  []Member        `json:"members"`
 	Decoding decode.Decoding `json:"decoding"`
-	// Aggregation gives the calibrated document level from sentence scores.
+	// Trimmed says that the members were trained on sentences without their list
+	// labels, enclosing quotation marks and closing punctuation, and so are given them so.
+	Trimmed bool `json:"trimmed,omitzero"`
+	// Head gives the calibrated document level and the grade from the members' outputs.
+	Head *decode.Head `json:"head,omitzero"`
+	// Aggregation gives the level from the hardest sentences' scores instead.
 	Aggregation *decode.Aggregation `json:"aggregation,omitzero"`
-	// Classifier gives it from the document's features instead.
+	// Classifier gives it from a graph over windows of the text instead.
 	Classifier *Classifier `json:"classifier,omitzero"`
 	// Lexicon gives words their levels.
 	Lexicon *Lexicon `json:"lexicon,omitzero"`
@@ -58,6 +63,9 @@ type Member struct {
 	Input Input  `json:"input"`
 	// Weight counts in weighted fusion only.
 	Weight float64 `json:"weight,omitzero"`
+	// Embedding is how many more numbers the graph writes after those, for the head.
+	// The head reads the first member's.
+	Embedding int `json:"embedding,omitzero"`
 }
 
 // Input says how a sentence becomes a graph's row.
@@ -69,6 +77,8 @@ type Input struct {
 	Tokenizer string `json:"tokenizer,omitzero"`
 	// Vocabularies gives one for each column of the graph's ids.
 	Vocabularies []VocabularyFile `json:"vocabularies,omitzero"`
+	// Lexicon adds the column "level" to the variant, with each word's level in it.
+	Lexicon *Lexicon `json:"lexicon,omitzero"`
 	// Features names the language's features that fill the graph's values.
 	Features []string `json:"features,omitzero"`
 }
@@ -87,4 +97,6 @@ type Lexicon struct {
 	Unknown int `json:"unknown"`
 	// Name, if set, is the highest level of a proper noun.
 	Name int `json:"name,omitzero"`
+	// Names, if set, is a file of the names that any child knows, one a line.
+	Names string `json:"names,omitzero"`
 }

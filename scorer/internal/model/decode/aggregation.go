@@ -2,7 +2,6 @@ package decode
 
 import (
 	"errors"
-	"math"
 
 	"github.com/readlevel/readlevel/schema"
 )
@@ -30,30 +29,11 @@ func (a *Aggregation) Level(d *Document, method schema.Aggregate) (int, map[stri
 	level, plain := d.Plain(method)
 	switch {
 	case plain:
-	case a == nil || len(d.Sentences) == 1:
+	case a == nil:
 		level = d.Hardest()
 	default:
 		fitted := rounded(a.Intercept+a.Slope*d.softMaximum(a.Softness), d.Scale.Levels())
-		level = min(max(fitted, d.Typical(), d.median(func(Sentence) int { return 1 })), d.Hardest()+1)
+		level = d.bound(fitted, max(d.Typical(), d.median(func(Sentence) int { return 1 })))
 	}
 	return level, d.Scale.Coarsen(level)
-}
-
-// softMaximum counts only the eight hardest sentences, so that length alone never
-// makes a text hard.
-func (d *Document) softMaximum(softness float64) float64 {
-	highest, near := d.Sentences[0].Score, 0.0
-	for _, s := range d.Sentences[:min(len(d.Sentences), 8)] {
-		near += math.Exp((s.Score - highest) / softness)
-	}
-	return highest + softness*math.Log(near)
-}
-
-// Summary returns statistics of the sentences' scores, for fitting a document model.
-func (d *Document) Summary() map[string]float64 {
-	return map[string]float64{
-		"score.max":      d.Sentences[0].Score,
-		"score.top2":     (d.Sentences[0].Score + d.Sentences[min(1, len(d.Sentences)-1)].Score) / 2,
-		"score.soft_max": d.softMaximum(0.7),
-	}
 }

@@ -12,6 +12,7 @@ type Sentence struct {
 	// Index is its place among all of the document's sentences.
 	Index, Level, Words int
 	Score               float64
+	Embedding           []float32
 }
 
 // Document is the evidence for a document's level.
@@ -57,6 +58,15 @@ func (d *Document) Plain(method schema.Aggregate) (level int, ok bool) {
 		return rounded(float64(sum)/float64(len(d.Sentences)), d.Scale.Levels()), true
 	}
 	return 0, false
+}
+
+// bound keeps a fitted level between floor and one above the hardest sentence's. A
+// single sentence has its own level.
+func (d *Document) bound(level, floor int) int {
+	if len(d.Sentences) == 1 {
+		return d.Hardest()
+	}
+	return min(max(level, floor), d.Hardest()+1)
 }
 
 // Typical returns the median level, weighted by words.

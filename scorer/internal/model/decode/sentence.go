@@ -53,6 +53,8 @@ type Prediction struct {
 	Score         float64
 	Confidence    float32
 	Probabilities []float32
+	// Embedding is what the sentence model writes for the document's head, if anything.
+	Embedding []float32
 }
 
 // Validate reports a decoding that does not fit a scale and its members' weights.

@@ -1,0 +1,48 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readlevel/readlevel/scorer/internal/lang"
+)
+
+// knownWords holds the forms and the lemmas of the words that the reader knows.
+type knownWords map[string]bool
+
+// readKnownWords analyses each entry, so that it matches the word's other forms too.
+// Each word of an entry such as "Peter Rabbit" is known.
+func readKnownWords(d *doc) (knownWords, error) {
+	if len(d.KnownWords) == 0 {
+		return nil, nil
+	}
+	entries, err := d.model.Analyzer.Analyze(d.job, d.KnownWords)
+	known := knownWords{}
+	for _, entry := range entries {
+		var forms []string
+		for _, token := range entry.Tokens {
+			if token.Word {
+				known[token.Form], known[token.Lemma], forms = true, true, append(forms, token.Form)
+			}
+		}
+		known[strings.Join(forms, " ")] = true // In a sentence, its syllables may be read as one word.
+	}
+	return known, err
+}
+
+// mark sets Known on a sentence's known words. Tokens may share an analysis, so it copies that.
+func (k knownWords) mark(sentence *lang.Sentence) {
+	if len(k) == 0 {
+		return
+	}
+	for i, token := range sentence.Tokens {
+		if token.Word && k.has(token.Analysis) {
+			marked := *token.Analysis
+			marked.Known, sentence.Tokens[i].Analysis = true, &marked
+		}
+	}
+}
+
+func (k knownWords) has(word *lang.Analysis) bool {
+	return k[word.Lemma] || k[word.Form] || slices.ContainsFunc(word.Segments, func(segment string) bool { return k[segment] })
+}
