@@ -17,7 +17,7 @@ class Labels:
     weights: Floats
     """0 for a document that is not learnt from."""
     gold: np.ndarray
-    """Marks the documents that were labelled on this scale. Only they calibrate it."""
+    """Marks the documents that were labelled on this scale. Only they are used to fit cut points."""
 
     @classmethod
     def of(cls, highest: int, levels: Ints, groups: Ints) -> "Labels":

@@ -27,7 +27,7 @@ class Labelled:
         return [{"id": str(number), "language": self.language, "text": text} for number, text in enumerate(self.texts)]
 
     def held_out(self) -> list[np.ndarray]:
-        """Return each fold as a mask over the documents."""
+        """Return each fold that has documents, as a mask over the documents."""
         return [self.folds == fold for fold in np.unique(self.folds)]
 
 

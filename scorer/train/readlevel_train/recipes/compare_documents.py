@@ -32,7 +32,7 @@ class Trials:
     def __init__(self, corpus: public_corpora.Labelled) -> None:
         self._messages = corpus.messages()
         self.texts = texts.read((self._messages, [WINDOW]))
-        self._labels = Labels.of(corpus.levels.max(), corpus.levels, corpus.groups)
+        self._labels = Labels.of(int(corpus.levels.max()), corpus.levels, corpus.groups)
         encoder = embeddings.Encoder(ENCODERS[corpus.language])
         self._embedding = embeddings.embedding(encoder, self.texts.sentences)
         self._bag = Bag.of(self.texts, corpus.groups, TERMS)

@@ -72,9 +72,10 @@ def _cross_validate(
     given, cefr_scores = np.zeros(len(articles.levels), int), np.zeros(len(cefr))
     words = np.zeros((len(LEVELS), len(LEVELS)))
     errors: dict[int, list[int]] = {size: [] for size in SIZES[1:]}
-    for fold, held in enumerate(articles.held_out()):
+    folds = articles.held_out()
+    for fold, held in enumerate(folds):
         log.info("cross-validating: fold %d", fold + 1)
-        held_cefr = np.arange(len(cefr)) % public_corpora.FOLDS == fold
+        held_cefr = np.arange(len(cefr)) % len(folds) == fold
         model, messages = fit(np.append(held, held_cefr)), list(compress(articles.messages(), held))
         given[held] = [result["level"] for result in model.score(messages)]
         cefr_scores[held_cefr] = column(model.features(compress(singles, held_cefr), "--scores"), "score")
@@ -88,6 +89,7 @@ def _cross_validate(
             errors[size].append(result["level"] - gold)
     agreement = worker.evaluate(articles.levels, given)
     return {
+        "folds": len(folds),
         "agreement": agreement,
         "untouched": worker.evaluate(articles.levels[articles.untouched], given[articles.untouched]),
         "confusion": cards.confusion(LEVELS, articles.levels, given),

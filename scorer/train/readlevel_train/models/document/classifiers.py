@@ -31,7 +31,7 @@ CLASSIFIERS: dict[str, Callable[[int], Any]] = {
 """Each is made for a number of training rows."""
 
 SHARPNESS = 4
-"""Turns an SVM's margin between two levels into a vote that is nearly whole at 1."""
+"""The slope of the sigmoid that turns an SVM's margin into a vote. A margin of 1 is nearly a full vote."""
 
 
 class Classifier:

@@ -82,7 +82,7 @@ def embedding(encoder: Encoder, sentences: Sequence[Sentence]) -> Embedding:
 
 
 def _student(teacher: Encoder, sentences: Sequence[Sentence]) -> Embedding:
-    """Start from the teacher's word vectors, and move them so that their mean gives its vector of a sentence."""
+    """Fit word vectors whose mean over a sentence approximates the teacher's vector of that sentence."""
     vocabulary = Vocabulary.of((form for each in sentences for form in each.columns["form"]), 2, STUDENT_WORDS)
     shares = normalize(tally([vocabulary.ids(each.columns["form"]) for each in sentences], len(vocabulary)), "l1")
     sample = np.random.default_rng(0).permutation(len(sentences))[:STUDENT_SENTENCES]

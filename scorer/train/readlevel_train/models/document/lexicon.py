@@ -1,4 +1,4 @@
-"""Gives words their levels, by how likely a reader of the easier texts is to have met them."""
+"""Gives words their levels, by how often they occur in the easier texts and in the language at large."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -36,21 +36,21 @@ def fit(texts: Texts, labels: Labels, language: str, more_forms: Sequence[str] =
             pairs = zip(sentence.columns["form"], sentence.columns["tag"], strict=True)
             forms[owner].update(form for form, tag in pairs if tag not in NAMES and form[0].isalpha())
     lemmas, general = _look_up(sorted({*more_forms, *(form for own in forms.values() for form in own)}), language)
-    met: Counter[str] = Counter()
-    met_in_group: dict[int, Counter[str]] = defaultdict(Counter)
+    seen: Counter[str] = Counter()
+    seen_in_group: dict[int, Counter[str]] = defaultdict(Counter)
     for owner, own in forms.items():
         ease = labels.weights[owner] * EASE ** ((1 - labels.levels[owner]) / (labels.highest - 1))
         for form, count in own.items():
-            for counts in met, met_in_group[labels.groups[owner]]:
+            for counts in seen, seen_in_group[labels.groups[owner]]:
                 counts[lemmas[form]] += ease * count**0.5
 
     def familiarity(lemma: str, less: float = 0) -> float:
-        return float(np.log(max(met[lemma] - less, 0) + PRIOR_WORDS * (general[lemma] + 1e-8)))
+        return float(np.log(max(seen[lemma] - less, 0) + PRIOR_WORDS * (general[lemma] + 1e-8)))
 
     def rarest(owners: np.ndarray, coverage: float) -> float:
-        """Return the familiarity down to which words cover documents, each judged without its own group."""
+        """Return the familiarity that `coverage` of the documents' words reach, without their own group's counts."""
         running = [
-            (familiarity(lemmas[form], met_in_group[labels.groups[owner]][lemmas[form]]), count)
+            (familiarity(lemmas[form], seen_in_group[labels.groups[owner]][lemmas[form]]), count)
             for owner in np.flatnonzero(owners).tolist()
             for form, count in forms[owner].items()
         ]

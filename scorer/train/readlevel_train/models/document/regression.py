@@ -1,7 +1,7 @@
 """Scores a document by three ridge regressions: one among the lower levels, one among the upper, one to blend them.
 
-What tells grade 1 from grade 3 is not what tells primary from high school, so one line through all fits neither.
-Everything that is calibrated here is calibrated on out-of-fold outputs.
+The features that separate grade 1 from grade 3 differ from those that separate primary from high school, so a single
+regression fits both badly. The blend, the correction for short texts and the cut points use out-of-fold outputs.
 """
 
 from dataclasses import dataclass

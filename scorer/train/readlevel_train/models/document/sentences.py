@@ -25,18 +25,18 @@ FORMS_FILE = "form-cells.txt.gz"
 """The bag's list of forms too, where a bundle has a bag."""
 LENGTHS = np.log([2, 6, 12, 24, 48, 96])
 SHRINKAGE = 3
-"""A mean is taken as if the sentence had so many more tokens, so that one word does not decide a short one."""
+"""A mean is taken as if the sentence had this many more tokens, so that one word does not decide a short one."""
 PENALTY, FORM_SCALE, VECTOR_WIDTH = 1.0, 1.5, 48
 FREE_TOKENS, HARD_WORD = 11, 0.4
-"""The ceiling reaches the top of the scale with so many tokens. The hardest word adds this share of its level."""
+"""The ceiling reaches the top of the scale at this many tokens. The hardest word adds this share of its level."""
 EVENNESS = 0.25
-"""How much of the sentences is spread evenly over the levels, so that a level with few documents still gets some."""
+"""The share of the sentences that is spread evenly over the levels, so that a rare level still gets some."""
 
 
 def fit(
     texts: Texts, labels: Labels, forms: Sequence[str], vectors: Floats, word_levels: Mapping[str, int] | None = None
 ) -> Part:
-    """`vectors` has a row for each of `forms`, so that like words get like weights. It may have no columns.
+    """`vectors` has a row for each of `forms`, so that similar words get similar weights. It may have no columns.
 
     With `word_levels`, by form, short sentences get a ceiling.
     """
@@ -106,7 +106,7 @@ def blank() -> Part:
 
 
 class _Ceiling(torch.nn.Module):
-    """The highest score that a sentence may have. Length raises it, and so does the hardest word that is no name."""
+    """The highest score that a sentence may have. Length raises it, and so does the hardest word that is not a name."""
 
     def __init__(self, rises: Floats, tags: Vocabulary, step: float) -> None:
         super().__init__()

@@ -46,7 +46,7 @@ class Sentence:
 
     @property
     def fold(self) -> int:
-        """Return its document's fifth, or -1 for the sentences that are never measured."""
+        """Return its document's fold, from 0 to 4, or -1 for the sentences that are never measured."""
         return -1 if self.source == EVERYDAY else zlib.crc32(self.document.encode()) % 5
 
     @property
@@ -94,7 +94,7 @@ def _pud(path: Path) -> Iterator[Sentence]:
 
 
 def _pud_word(pieces: list[conllu.Token]) -> Word:
-    """Join a word's pieces. Its lemma is its base's LId, where that is a dictionary's: sense 0 marks a guess."""
+    """Join a word's pieces. The lemma is the base's LId, unless that has sense 0, which marks a guess."""
     form = bare("".join(piece["form"] for piece in pieces))
     base = next((piece for piece in pieces if piece["form"] not in PUD_PROCLITICS), pieces[-1])
     identifier = (base["misc"] or {}).get("LId") or "_0"

@@ -43,7 +43,7 @@ def own_lines(name: str) -> list[list[str]]:
 
 
 def _counts(path: Path) -> dict[Entry, int]:
-    """Leave out the words that the counts' analyser did not know, which stand there unvocalised, clitics and all."""
+    """Skip the words that the analyser did not know, which are listed without vowels and with clitics."""
     counts = {}
     for row in tables.read_rows(path, ["Lemma", "POS", *LEVELS]):
         lemma, tag = row["Lemma"], row["POS"]
