@@ -14,23 +14,23 @@ import (
 )
 
 const (
-	// sharedAttempts is how many of a document's attempts are made beside others.
-	// Their failure proves nothing: a neighbour may have caused it.
+	// sharedAttempts is how many of a document's attempts share the scorer with other
+	// documents, any of which may have caused the failure.
 	sharedAttempts = 2
 	maxRetryDelay  = 30 * time.Second
 )
 
-// score scores a document: beside others at first, and alone once it has kept
-// failing. Only a failure alone can be its last.
+// attempt scores a document: together with others at first, and in isolation once
+// it keeps failing. Only a failure in isolation leads to a dead letter.
 //
-// The server's count of deliveries is no count of failures, since outages and
-// restarts raise it for every document in flight. So each attempt but the first is
-// recorded as failed beforehand, which stands even if the process dies, and the
-// record is taken back if the document turns out not to be to blame.
-func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Document) (*schema.Result, error) {
+// The server's delivery count cannot serve as a count of failures, since outages and
+// restarts raise it for every document in flight. So each attempt after the first is
+// recorded as a failure before it starts, in case the process dies. The record is
+// undone if the document turns out not to be the cause.
+func (l *documentLane) attempt(ctx context.Context, d *delivery, doc *schema.Document) (*schema.Result, error) {
 	if d.count == 1 {
 		defer l.lockScorer(false)()
-		return l.runScorer(ctx, d, doc)
+		return l.runScorer(ctx, doc)
 	}
 	failures, err := l.failures(ctx, d)
 	if err != nil {
@@ -43,7 +43,7 @@ func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Docum
 	if err := l.retryPaused(ctx, func() error { return l.recordFailures(ctx, d, failures+1) }); err != nil {
 		return nil, err
 	}
-	result, err := l.runScorer(ctx, d, doc)
+	result, err := l.runScorer(ctx, doc)
 	switch {
 	case err == nil, isPermanent(err), ctx.Err() != nil, !l.conn.IsConnected():
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleTimeout)
@@ -55,7 +55,7 @@ func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Docum
 	return result, err
 }
 
-// lockScorer waits for a document's turn in the scorer.
+// lockScorer takes the isolation lock: exclusively to score alone, or else shared.
 func (l *documentLane) lockScorer(alone bool) (leave func()) {
 	if alone {
 		l.isolation.Lock()
@@ -67,7 +67,7 @@ func (l *documentLane) lockScorer(alone bool) (leave func()) {
 
 func (l *documentLane) exhausted(last error) error {
 	return schema.Errorf(schema.AttemptsExhausted,
-		"scoring failed %d times (%.300v); an operator can send the document again with `readlevel dead replay`", l.config.Attempts, last)
+		"the document failed %d times (%.300v); an operator can send the document again with `readlevel dead replay`", l.config.Attempts, last)
 }
 
 // failures returns how often a document that has come back has failed, in any
@@ -76,7 +76,7 @@ func (l *documentLane) failures(ctx context.Context, d *delivery) (failures int,
 	err = l.retryPaused(ctx, func() error {
 		entry, err := l.streams.bound.Load().attempts.Get(ctx, d.key)
 		if err == nil {
-			failures, _ = strconv.Atoi(string(entry.Value())) // What is no number counts as no record.
+			failures, _ = strconv.Atoi(string(entry.Value())) // A value that is not a number counts as no record.
 		} else if !errors.Is(err, jetstream.ErrKeyNotFound) {
 			return err
 		}
@@ -90,14 +90,9 @@ func (l *documentLane) recordFailures(ctx context.Context, d *delivery, failures
 	return err
 }
 
-// runScorer runs the scorer on a document whose text may lie in an entry. If it fails
-// because inference is down, ctx has ended by the time it returns.
-func (l *documentLane) runScorer(ctx context.Context, d *delivery, doc *schema.Document) (_ *schema.Result, err error) {
-	if d.entry != nil {
-		if doc, err = d.entry.Document(ctx, doc); err != nil {
-			return nil, err
-		}
-	}
+// runScorer calls the scorer. If that fails because inference is down, ctx has ended
+// by the time it returns.
+func (l *documentLane) runScorer(ctx context.Context, doc *schema.Document) (*schema.Result, error) {
 	result, err := catchPanic(func() (*schema.Result, error) { return l.scorer.Score(ctx, doc) })
 	if err != nil && !isPermanent(err) && ctx.Err() == nil {
 		l.checkInference(ctx)
@@ -116,8 +111,8 @@ func catchPanic(score func() (*schema.Result, error)) (result *schema.Result, er
 	return score()
 }
 
-// retryDelay returns the wait after a delivery that failed. Its jitter parts the
-// documents that failed together.
+// retryDelay returns the wait after a delivery that failed. Its jitter spreads out
+// the documents that failed together.
 func retryDelay(first time.Duration, deliveries uint64) time.Duration {
 	schedule := backoff.NewExponentialBackOff(
 		backoff.WithInitialInterval(first),

@@ -1,6 +1,7 @@
 package consumers
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -12,6 +13,12 @@ import (
 // Config holds the settings of a [Service]. Start from [DefaultConfig].
 type Config struct {
 	Prefix schema.Prefix `envconfig:"READLEVEL_PREFIX"`
+	// Domain is the JetStream domain to use. It is needed only on a leaf node that has
+	// JetStream of its own or reaches several domains.
+	Domain string `envconfig:"READLEVEL_NATS_DOMAIN"`
+	// Bundles are the names by which documents may ask for this worker's models. Other
+	// workers leave to this one the documents whose model they lack.
+	Bundles []string `ignored:"true"`
 
 	// The settings of this group shape a stream, a bucket or the consumer when it
 	// is created. One that exists is never changed.
@@ -20,7 +27,8 @@ type Config struct {
 	Replicas int `envconfig:"READLEVEL_REPLICAS"`
 	// TenantBacklog is how many documents one tenant may have waiting.
 	TenantBacklog int64 `envconfig:"READLEVEL_TENANT_BACKLOG"`
-	// A size of zero leaves a stream to the server's own limit.
+	// A size of zero is no limit, where the account allows that. A default size shrinks
+	// to fit a small server.
 	DocumentsMaxBytes int64         `envconfig:"READLEVEL_DOCUMENTS_MAX_BYTES"`
 	ResultsMaxBytes   int64         `envconfig:"READLEVEL_RESULTS_MAX_BYTES"`
 	DeadMaxBytes      int64         `envconfig:"READLEVEL_DEAD_MAX_BYTES"`
@@ -28,6 +36,8 @@ type Config struct {
 	ResultsMaxAge     time.Duration `envconfig:"READLEVEL_RESULTS_MAX_AGE"`
 	DeadMaxAge        time.Duration `envconfig:"READLEVEL_DEAD_MAX_AGE"`
 	MetricsMaxAge     time.Duration `envconfig:"READLEVEL_METRICS_MAX_AGE"`
+	// BucketMaxBytes fixes the size of tenants' buckets. With zero they grow as needed.
+	BucketMaxBytes int64 `envconfig:"READLEVEL_BUCKET_MAX_BYTES"`
 	// DuplicateWindow is how long a second answer to a message is recognised.
 	DuplicateWindow time.Duration `envconfig:"READLEVEL_DUPLICATE_WINDOW"`
 	// AckWait is how long the documents of a dead worker wait for another.
@@ -35,6 +45,8 @@ type Config struct {
 	// MaxAckPending bounds the documents in flight in all workers together.
 	MaxAckPending int `envconfig:"READLEVEL_MAX_ACK_PENDING"`
 
+	// MemoryLimit is the bytes that the whole process may use. Zero stands for 2 GiB.
+	MemoryLimit int64 `envconfig:"READLEVEL_MEMORY_LIMIT"`
 	// InFlight and InFlightBytes bound the messages that this worker holds.
 	InFlight      int `envconfig:"READLEVEL_IN_FLIGHT"`
 	InFlightBytes int `envconfig:"READLEVEL_IN_FLIGHT_BYTES"`
@@ -76,6 +88,9 @@ func DefaultConfig() Config {
 func (c Config) Validate() error {
 	return errors.Join(
 		wire.CheckName("READLEVEL_PREFIX", string(c.Prefix)),
+		wire.CheckName("READLEVEL_NATS_DOMAIN", cmp.Or(c.Domain, "unset")),
+		atLeast("BUCKET_MAX_BYTES", c.BucketMaxBytes, 0),
+		atLeast("MEMORY_LIMIT", c.MemoryLimit, 0),
 		within("REPLICAS", c.Replicas, 0, 5),
 		atLeast("TENANT_BACKLOG", c.TenantBacklog, 1),
 		atLeast("DOCUMENTS_MAX_BYTES", c.DocumentsMaxBytes, 0),

@@ -21,6 +21,7 @@ const (
 	headerSeq        = "readlevel-seq"
 	headerDeliveries = "readlevel-deliveries"
 	headerObject     = "readlevel-object"
+	headerTruncated  = "readlevel-truncated"
 	// originalPrefix is put before those of the sender's headers that could be
 	// mistaken for the ones above, or for instructions to the server.
 	originalPrefix = "readlevel-original-"
@@ -40,6 +41,8 @@ type DeadLetter struct {
 	Error       schema.Error `json:"error"`
 	// Object names the entry that holds Header and Data if they are too large.
 	Object string `json:"object,omitzero"`
+	// Truncated says that no bucket had room for them, so Data is only the start of the body.
+	Truncated bool `json:"truncated,omitzero"`
 
 	// Header and Data are the message's as it was sent.
 	Header nats.Header `json:"-"`
@@ -68,6 +71,9 @@ func (l *DeadLetter) message(subject, msgID string) *nats.Msg {
 	if l.Object != "" {
 		header.Set(headerObject, l.Object)
 	}
+	if l.Truncated {
+		header.Set(headerTruncated, "true")
+	}
 	return &nats.Msg{Subject: subject, Header: header, Data: l.Data}
 }
 
@@ -82,6 +88,7 @@ func parseDeadLetter(msg *jetstream.RawStreamMsg) *DeadLetter {
 		Header: nats.Header{},
 		Data:   msg.Data,
 	}
+	letter.Truncated = msg.Header.Get(headerTruncated) != ""
 	letter.ID, _ = url.PathUnescape(msg.Header.Get(headerID))
 	letter.DocumentSeq, _ = strconv.ParseUint(msg.Header.Get(headerSeq), 10, 64)
 	letter.Deliveries, _ = strconv.ParseUint(msg.Header.Get(headerDeliveries), 10, 64)

@@ -29,8 +29,9 @@ type DeadLetterQueue struct {
 
 // OpenDeadLetterQueue returns a DeadLetterQueue for the letters that are stored now. It does not see
 // later ones, so a replayed message that fails again is not replayed again.
-func OpenDeadLetterQueue(ctx context.Context, conn *nats.Conn, prefix schema.Prefix) (*DeadLetterQueue, error) {
-	js, err := jetstream.New(conn)
+func OpenDeadLetterQueue(ctx context.Context, conn *nats.Conn, config Config) (*DeadLetterQueue, error) {
+	prefix := config.Prefix
+	js, err := wire.JetStream(conn, config.Domain)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func OpenDeadLetterQueue(ctx context.Context, conn *nats.Conn, prefix schema.Pre
 	if err != nil {
 		return nil, fmt.Errorf("open the stream %s, which a worker creates when it starts: %w", prefix.Stream(schema.Dead), err)
 	}
-	return &DeadLetterQueue{js: js, prefix: prefix, stream: stream, objects: objects.NewStore(js, prefix, 0), last: stream.CachedInfo().State.LastSeq}, nil
+	return &DeadLetterQueue{js: js, prefix: prefix, stream: stream, objects: objects.NewStore(js, prefix, objects.Options{}), last: stream.CachedInfo().State.LastSeq}, nil
 }
 
 // DeadLetterFilter chooses letters. A zero field matches every letter.
@@ -107,7 +108,7 @@ func (q *DeadLetterQueue) Replay(ctx context.Context, letter *DeadLetter) (uint6
 		return 0, err
 	}
 	doc, _ := schema.DecodeDocument(msg.Data) // Only its "object" is needed.
-	if err := q.objects.Hold(ctx, letter.Tenant, doc.Object, schema.Documents); err != nil {
+	if err := q.objects.Hold(ctx, letter.Tenant, doc.Object, schema.Documents, 0); err != nil {
 		return 0, err
 	}
 	seq, err := wire.Submit(ctx, q.js, msg)
@@ -123,6 +124,9 @@ func (q *DeadLetterQueue) Replay(ctx context.Context, letter *DeadLetter) (uint6
 // restore returns the message as it was sent, less its Nats-* headers: under the
 // old Nats-Msg-Id the stream would drop it as a duplicate.
 func (q *DeadLetterQueue) restore(ctx context.Context, letter *DeadLetter) (*nats.Msg, error) {
+	if letter.Truncated {
+		return nil, schema.Errorf(schema.TooLarge, "there was room for only the start of this message; its sender must send it again")
+	}
 	header, data := letter.Header, letter.Data
 	if letter.Object != "" {
 		entry, err := q.objects.Find(ctx, objects.Overflow, letter.Object)

@@ -43,7 +43,7 @@ func TestLettersAreListedByTenantWithTheirReasons(t *testing.T) {
 	header := nats.Header{"Nats-Msg-Id": {"acme.1"}, "Shelf": {"9", "10"}, "readlevel-error-code": {"the sender's own"}}
 	body := []byte(`{"id": "قصة\n17", "txet": "a"}`)
 	js := deadLetter(t, &nats.Msg{Subject: "readlevel.documents.other", Data: []byte("broken")}, &nats.Msg{Subject: "readlevel.documents.acme", Header: header, Data: body})
-	queue := must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), schema.DefaultPrefix))
+	queue := must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), consumers.DefaultConfig()))
 	if all := letters(t, queue, ""); len(all) != 2 || all[0].Error.Code != schema.InvalidJSON {
 		t.Fatalf("all the letters are %+v", all)
 	}
@@ -62,7 +62,7 @@ func TestReplaySendsTheOriginalPastDeduplication(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			header := nats.Header{"Nats-Msg-Id": {"acme.1"}, "Shelf": {"9"}}
 			js := deadLetter(t, &nats.Msg{Subject: "readlevel.documents.acme", Header: header, Data: []byte(body)})
-			queue := must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), schema.DefaultPrefix))
+			queue := must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), consumers.DefaultConfig()))
 			letter := letters(t, queue, "acme")[0]
 			if (letter.Object == "") != (name == "small") {
 				t.Errorf("the letter points to %q", letter.Object)
@@ -81,7 +81,7 @@ func TestReplaySendsTheOriginalPastDeduplication(t *testing.T) {
 			// It fails again, but an queue that is replaying does not see the new letter.
 			natstest.StartWorker(t, js.Conn())
 			awaitEmptyQueue(t, js)
-			if old, now := letters(t, queue, ""), letters(t, must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), schema.DefaultPrefix)), ""); len(old) != 0 || len(now) != 1 {
+			if old, now := letters(t, queue, ""), letters(t, must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), consumers.DefaultConfig())), ""); len(old) != 0 || len(now) != 1 {
 				t.Errorf("the old queue has %d letters and a new one %d", len(old), len(now))
 			}
 		})

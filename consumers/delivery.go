@@ -1,6 +1,7 @@
 package consumers
 
 import (
+	"context"
 	"strconv"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// maxTenantBytes cuts an absurd tenant name short. The server hangs up on a
+// maxTenantBytes cuts an absurd tenant name short. The server disconnects a
 // client that publishes to a subject of about 4 KiB.
 const maxTenantBytes = 1 << 10
 
@@ -21,35 +22,64 @@ type delivery struct {
 	seq    uint64
 	// count is 1 at the first delivery.
 	count uint64
-	// key names the message in all its deliveries, and no other: sequences
-	// restart when a stream is made anew, so the stored time is part of it.
+	// key names the message in all its deliveries, and no other message. Sequences
+	// restart when a stream is created again, so the stored time is part of it.
 	key      string
 	size     int
 	received time.Time
+	// claim is set if the message was taken out of order, and not from the consumer.
+	claim *claim
+	// started belongs to inFlight.
+	started bool
+
 	// entry holds the text of a document that has "object".
-	entry   *objects.Entry
-	release func()
+	entry  *objects.Entry
+	memory reservation
 }
 
-func (d *delivery) releaseMemory() {
-	if d.release != nil {
-		d.release()
-	}
-}
-
-func newDelivery(msg *nats.Msg) (*delivery, error) {
-	meta, err := msg.Metadata()
-	if err != nil {
-		return nil, err
-	}
-	tenant := schema.Tenant(msg.Subject)
+func newDelivery(msg *nats.Msg, seq uint64, stored time.Time, count uint64) *delivery {
 	return &delivery{
 		Msg:      msg,
-		tenant:   tenant[:min(len(tenant), maxTenantBytes)],
-		seq:      meta.Sequence.Stream,
-		count:    meta.NumDelivered,
-		key:      strconv.FormatUint(meta.Sequence.Stream, 10) + "-" + strconv.FormatInt(meta.Timestamp.UnixNano(), 10),
+		tenant:   tenantOf(msg.Subject),
+		seq:      seq,
+		count:    count,
+		key:      strconv.FormatUint(seq, 10) + "-" + strconv.FormatInt(stored.UnixNano(), 10),
 		size:     len(msg.Data),
 		received: time.Now(),
-	}, nil
+	}
+}
+
+func tenantOf(subject string) string {
+	tenant := schema.Tenant(subject)
+	return tenant[:min(len(tenant), maxTenantBytes)]
+}
+
+// keepAlive keeps other workers from taking the message. If it fails, the document
+// is at worst scored twice.
+func (d *delivery) keepAlive(ctx context.Context) {
+	if d.claim != nil {
+		go d.claim.renew(ctx)
+	} else {
+		_ = d.InProgress()
+	}
+}
+
+// settle tells the server the outcome, and waits for its answer if confirm is set.
+func (d *delivery) settle(ctx context.Context, outcome outcome, delay time.Duration, confirm bool) error {
+	if d.claim != nil {
+		return d.claim.settle(ctx, outcome)
+	}
+	var options []nats.AckOpt
+	if confirm {
+		options = append(options, nats.AckWait(settleTimeout))
+	}
+	switch outcome {
+	case answered:
+		return d.Ack(options...)
+	case rejected:
+		return d.Term(options...)
+	case retried:
+		return d.NakWithDelay(delay, options...)
+	}
+	return d.Nak(options...)
 }

@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 )
 
 const (
 	// recoveryPoll is the interval of the probes during an outage.
 	recoveryPoll = 250 * time.Millisecond
-	// checkTimeout is how long the scorer's check may take before it has hung.
+	// checkTimeout is how long the scorer's check may take before it counts as hung.
 	checkTimeout = 10 * time.Second
 	// deliveryOverhead is room for a message's subjects, which a pull counts too.
 	deliveryOverhead = 8 << 10
@@ -26,14 +26,13 @@ type documentLane struct {
 	*Service
 	scorer   DocumentScorer
 	inFlight *inFlight
-	// entries bounds the bytes read from the Object Store, apart from those of
-	// messages, so that a book takes no room from short documents.
-	entries *semaphore.Weighted
 	// isolation is read-locked to score beside others, and locked to score alone.
 	isolation sync.RWMutex
 	checking  singleflight.Group
 	// outage reports that inference is down.
 	outage chan error
+	// stall says why the consumer delivers nothing although documents wait.
+	stall atomic.Pointer[error]
 }
 
 func newDocumentLane(service *Service, scorer DocumentScorer) *documentLane {
@@ -41,7 +40,6 @@ func newDocumentLane(service *Service, scorer DocumentScorer) *documentLane {
 		Service:  service,
 		scorer:   scorer,
 		inFlight: newInFlight(service.config.InFlight, service.config.InFlightBytes),
-		entries:  semaphore.NewWeighted(entryBudget),
 		outage:   make(chan error),
 	}
 }
@@ -64,6 +62,7 @@ func (l *documentLane) consume(ctx, work context.Context) (outage error) {
 	var watchers, handlers sync.WaitGroup
 	watchers.Go(func() { l.keepAlive(work) })
 	watchers.Go(func() { l.watchForHang(work) })
+	watchers.Go(func() { l.watchForStall(ctx) })
 	watchers.Go(func() {
 		select {
 		case outage = <-l.outage:
@@ -72,17 +71,19 @@ func (l *documentLane) consume(ctx, work context.Context) (outage error) {
 		case <-work.Done():
 		}
 	})
-	l.pull(ctx, func(d *delivery) {
+	receive := func(d *delivery) {
 		if !l.inFlight.add(d) {
-			return // Settling the delivery in hand settles the message.
+			return // The delivery that is in flight will settle the message.
 		}
 		handlers.Go(func() {
 			defer l.inFlight.remove(d)
 			l.handle(work, d)
 		})
-	})
-	handlers.Wait()
+	}
+	handlers.Go(func() { l.takeTurns(ctx, receive) })
+	l.pull(ctx, receive)
 	stop()
+	handlers.Wait()
 	abandon(nil)
 	watchers.Wait()
 	return outage
@@ -91,7 +92,7 @@ func (l *documentLane) consume(ctx, work context.Context) (outage error) {
 // pull asks for as much as there is room for, until ctx ends.
 func (l *documentLane) pull(ctx context.Context, receive func(*delivery)) {
 	for !l.conn.IsClosed() {
-		count, bytes, err := l.inFlight.awaitCapacity(ctx, int(l.conn.MaxPayload())+deliveryOverhead)
+		count, bytes, err := l.inFlight.awaitCapacity(ctx, l.largestMessage())
 		if err != nil {
 			return
 		}
@@ -101,6 +102,16 @@ func (l *documentLane) pull(ctx context.Context, receive func(*delivery)) {
 	}
 }
 
+func (l *documentLane) largestMessage() int { return int(l.conn.MaxPayload()) + deliveryOverhead }
+
+// stopped returns why the worker gets no documents, or nil if it does.
+func (l *documentLane) stopped() error {
+	if stall := l.stall.Load(); stall != nil {
+		return *stall
+	}
+	return l.inFlight.paused()
+}
+
 func (l *documentLane) rebind(ctx context.Context) error {
 	if !l.conn.IsConnected() {
 		return errDisconnected
@@ -108,7 +119,7 @@ func (l *documentLane) rebind(ctx context.Context) error {
 	return l.streams.bind(ctx)
 }
 
-// pauseUntil pulls nothing until a probe succeeds or there is no use in waiting.
+// pauseUntil pulls nothing until a probe succeeds, ctx ends or the connection closes.
 func (l *documentLane) pauseUntil(ctx context.Context, cause error, probe func(context.Context) error) {
 	defer l.pause(cause)()
 	for sleep(ctx, recoveryPoll) && !l.conn.IsClosed() {
@@ -118,8 +129,8 @@ func (l *documentLane) pauseUntil(ctx context.Context, cause error, probe func(c
 	}
 }
 
-// pause stops the pulling, and readiness, until resume is called. The first of
-// overlapping pauses is logged, and the end of the last.
+// pause stops the pulling, and readiness, until resume is called. Of pauses that
+// overlap, only the first start and the last end are logged.
 func (l *documentLane) pause(cause error) (resume func()) {
 	if first := l.inFlight.pause(cause); first {
 		l.instruments.log.Warn("taking no documents for now", "error", cause)
@@ -140,7 +151,7 @@ func (l *documentLane) keepAlive(ctx context.Context) {
 			return
 		}
 		for _, d := range l.inFlight.olderThan(interval) {
-			_ = d.InProgress() // At worst the document is delivered twice.
+			d.keepAlive(ctx)
 		}
 	}
 }

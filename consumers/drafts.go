@@ -17,14 +17,14 @@ import (
 )
 
 const (
-	// draftTimeout is when a writer has long stopped waiting.
+	// draftTimeout is longer than any writer waits for an answer.
 	draftTimeout = 30 * time.Second
-	// draftSlotBytes is the size of draft that takes one place. A larger one takes more.
+	// draftSlotBytes is the size of draft that takes one slot. A larger one takes more.
 	draftSlotBytes = 64 << 10
 )
 
-// draftLane answers drafts by request and reply. Nothing queues here but a
-// revision behind its forerunner: what finds no place is refused at once.
+// draftLane answers drafts by request and reply. A draft that finds no free slot is
+// refused at once. Only a revision waits, for the previous one of the same draft.
 type draftLane struct {
 	*Service
 	scorer    DraftScorer
@@ -49,25 +49,30 @@ func newDraftLane(service *Service, scorer DraftScorer) *draftLane {
 // receive runs on the subscription's one goroutine, so it must not wait.
 func (l *draftLane) receive(ctx context.Context, request micro.Request) {
 	ctx, process := l.instruments.process(ctx, schema.Drafts, request.Subject(), nats.Header(request.Headers()))
-	tenant, slots := schema.Tenant(request.Subject()), 1+len(request.Data())/draftSlotBytes
-	if !l.admit(tenant, slots) {
-		draft, _ := schema.DecodeDocument(request.Data()) // Only its name is wanted.
-		process.end(l.reply(ctx, request, schema.Failed(draft, overloaded())))
+	draft, err := schema.DecodeDocument(request.Data())
+	tenant, slots := schema.Tenant(request.Subject()), l.slots(draft, len(request.Data()))
+	if err == nil && !l.admit(tenant, slots) {
+		err = overloaded()
+	}
+	if err != nil {
+		process.end(l.reply(ctx, request, schema.Failed(draft, err)))
 		return
 	}
 	go func() {
 		defer l.handlers.Done()
-		result := l.answer(ctx, tenant, request.Data())
+		result := l.answer(ctx, tenant, draft)
 		l.release(tenant, slots)
 		process.end(l.reply(ctx, request, result))
 	}()
 }
 
-func (l *draftLane) answer(ctx context.Context, tenant string, data []byte) *schema.Result {
-	draft, err := schema.DecodeDocument(data)
-	if err != nil {
-		return schema.Failed(draft, err)
-	}
+// slots returns how many slots a draft takes, by its size or by the memory it needs.
+func (l *draftLane) slots(draft *schema.Document, size int) int {
+	memory := countWorkload(draft).memory(draft)
+	return 1 + max(size/draftSlotBytes, int(memory*int64(l.config.DraftsInFlight)/l.budget.drafts))
+}
+
+func (l *draftLane) answer(ctx context.Context, tenant string, draft *schema.Document) *schema.Result {
 	ctx, cancel := context.WithTimeout(ctx, draftTimeout)
 	defer cancel()
 	result, err := l.score(ctx, tenant, draft)
@@ -100,18 +105,18 @@ func (l *draftLane) score(ctx context.Context, tenant string, draft *schema.Docu
 // reply sends a result, and returns the error that it reports or ran into. It
 // publishes by itself because a micro.Request may not outlive its handler.
 func (l *draftLane) reply(ctx context.Context, request micro.Request, result *schema.Result) error {
-	data, err := schema.Encode(result)
-	if err != nil {
+	msg := nats.NewMsg(request.Reply())
+	l.setResultHeaders(ctx, msg.Header, nuid.Next(), result)
+	body := boundedBuffer{limit: int(l.conn.MaxPayload()) - wire.MessageSize(msg)}
+	switch err := schema.Write(&body, result); {
+	case errors.Is(err, errTooLong) && result.Error == nil:
+		tooLarge := schema.Errorf(schema.TooLarge, `the result is larger than the %d bytes of a reply; ask for less in "include", or submit it as a document`, l.conn.MaxPayload())
+		return l.reply(ctx, request, &schema.Result{ID: result.ID, Revision: result.Revision, Metadata: result.Metadata, Error: tooLarge})
+	case err != nil:
 		return err
 	}
-	msg := &nats.Msg{Subject: request.Reply(), Header: nats.Header{}, Data: data}
-	l.setResultHeaders(ctx, msg.Header, nuid.Next(), result)
-	if result.Error == nil {
-		if err = l.conn.PublishMsg(msg); !errors.Is(err, nats.ErrMaxPayload) {
-			return err
-		}
-		tooLarge := schema.Errorf(schema.TooLarge, `the result has %d bytes and a reply may have %d; ask for less in "include", or submit it as a document`, wire.Size(msg), l.conn.MaxPayload())
-		return l.reply(ctx, request, &schema.Result{ID: result.ID, Revision: result.Revision, Metadata: result.Metadata, Error: tooLarge})
+	if msg.Data = body.data; result.Error == nil {
+		return l.conn.PublishMsg(msg)
 	}
 	msg.Header.Set(micro.ErrorHeader, string(result.Error.Code))
 	msg.Header.Set(micro.ErrorCodeHeader, strconv.Itoa(status(result.Error.Code)))

@@ -3,6 +3,7 @@ package consumers
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/nats-io/nats.go/micro"
@@ -42,14 +43,20 @@ func (s *Service) serve(ctx context.Context, drafts *draftLane) (micro.Service, 
 	return service, nil
 }
 
-// createBucket makes a tenant's bucket on request. Tenants may not create
-// streams, since a stream can copy any other.
+// createBucket makes a tenant's bucket on request, with room for as many more bytes as
+// the request's body says. Tenants may not create or change streams themselves, since
+// a stream can copy any other.
 func (s *Service) createBucket(ctx context.Context, request micro.Request) {
-	// The asker looks for the bucket whether or not the answer arrives.
-	if _, err := s.objects.Create(ctx, schema.Tenant(request.Subject())); err != nil {
+	tenant := tenantOf(request.Subject())
+	if _, err := s.objects.Create(ctx, tenant); err != nil {
 		s.instruments.log.Warn("cannot create a bucket", "error", err)
-		_ = request.Error("500", string(schema.Internal), nil)
+		_ = request.Error("500", string(schema.Internal), []byte(err.Error()))
 		return
+	}
+	if bytes, err := strconv.ParseUint(string(request.Data()), 10, 27); err == nil { // No entry has 128 MiB.
+		if !s.objects.Grow(ctx, tenant, int64(bytes)) {
+			s.sweep(ctx, tenant)
+		}
 	}
 	_ = request.Respond(nil)
 }
@@ -66,7 +73,7 @@ func isInbox(reply string) bool {
 		return true
 	}
 	switch schema.Channel(tokens[1]) {
-	case schema.Documents, schema.Results, schema.Dead, schema.Drafts, schema.Metrics, objects.Channel:
+	case schema.Documents, schema.Results, schema.Dead, schema.Drafts, schema.Metrics, objects.Channel, bundlesChannel:
 		return false
 	}
 	return true

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/readlevel/readlevel/consumers/internal/wire"
 	"github.com/readlevel/readlevel/schema"
 )
 
 const (
-	// pullWait is how long a pull request stands. A request is never cancelled,
-	// which would strand the messages on their way, so a drain waits this long.
+	// pullWait is how long a pull request stays open. Cancelling one would strand the
+	// messages on their way, so a drain waits this long.
 	pullWait = 500 * time.Millisecond
 	// pullTimeout is when a request or its answer counts as lost.
 	pullTimeout = pullWait + 2*time.Second
@@ -22,15 +22,15 @@ const (
 // fetch makes one pull request and passes on the documents as they arrive.
 //
 // It speaks the protocol itself because jetstream.Consumer.Fetch stops at the first
-// thing that looks like the end of the batch, and strands the messages behind it.
-// In a cluster that notice overtakes the messages, which wait to be replicated, and
-// a stored message with no body and a Status header passes for one.
+// message that looks like the end of the batch, and drops those that follow. In a
+// cluster the end-of-batch status can arrive before the messages, which wait to be
+// replicated. A stored message with no body and a Status header also looks like one.
 func (s *streams) fetch(count, bytes int, receive func(*delivery)) error {
 	conn, prefix := s.js.Conn(), s.config.Prefix
 	if !conn.IsConnected() {
 		return errDisconnected
 	}
-	if limit := s.bound.Load().consumer.CachedInfo().Config.MaxRequestBatch; limit > 0 {
+	if limit := s.bound.Load().maxBatch; limit > 0 {
 		count = min(count, limit) // An operator or the server may have set one.
 	}
 	arrivals := make(chan *nats.Msg, count+1)
@@ -39,7 +39,7 @@ func (s *streams) fetch(count, bytes int, receive func(*delivery)) error {
 		return err
 	}
 	defer inbox.Unsubscribe() //nolint:errcheck // It fails only on a closed connection.
-	subject := jetstream.DefaultAPIPrefix + "CONSUMER.MSG.NEXT." + prefix.Stream(schema.Documents) + "." + prefix.Consumer()
+	subject := wire.APIPrefix(s.js) + "CONSUMER.MSG.NEXT." + prefix.Stream(schema.Documents) + "." + prefix.Consumer()
 	request := fmt.Appendf(nil, `{"batch":%d,"max_bytes":%d,"expires":%d}`, count, bytes, pullWait)
 	if err := conn.PublishRequest(subject, inbox.Subject, request); err != nil {
 		return err
@@ -59,11 +59,11 @@ func (s *streams) fetch(count, bytes int, receive func(*delivery)) error {
 				due = count - unsent
 				continue
 			}
-			d, err := newDelivery(msg)
+			meta, err := msg.Metadata()
 			if err != nil {
 				return err
 			}
-			receive(d)
+			receive(newDelivery(msg, meta.Sequence.Stream, meta.Timestamp, meta.NumDelivered))
 			received, bytes = received+1, bytes-msg.Size()
 		case <-timeout.C:
 			return nats.ErrTimeout

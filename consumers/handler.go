@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/nats-io/nats.go"
-
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -21,7 +19,7 @@ const (
 	answered outcome = "answered"
 	// rejected: its dead letter and its error result are stored.
 	rejected outcome = "rejected"
-	// retried: scoring or its bucket failed, and it comes back after a delay.
+	// retried: it comes back after a delay.
 	retried outcome = "retried"
 	// returned: this worker cannot go on, and another may have it at once.
 	returned outcome = "returned"
@@ -31,16 +29,16 @@ const (
 func (l *documentLane) handle(ctx context.Context, d *delivery) {
 	ctx, process := l.instruments.process(ctx, schema.Documents, d.Subject, d.Header)
 	process.identify(d)
-	defer d.releaseMemory()
 
 	var result *schema.Result
-	doc, err := l.decode(ctx, d)
+	doc, err := schema.DecodeDocument(d.Data)
 	if err == nil {
 		result, err = l.score(ctx, d, doc)
 	}
 	if err == nil {
 		err = l.publishResult(ctx, d, result)
 	}
+	d.memory.release()
 	outcome := answered
 	if err != nil {
 		outcome, err = l.fail(ctx, d, doc, err)
@@ -49,20 +47,22 @@ func (l *documentLane) handle(ctx context.Context, d *delivery) {
 	process.end(err)
 }
 
-// decode parses the message, and finds the entry that holds its text, if any.
-func (l *documentLane) decode(ctx context.Context, d *delivery) (*schema.Document, error) {
-	doc, err := schema.DecodeDocument(d.Data)
-	if err == nil && doc.Object != "" {
-		err = l.reserveEntry(ctx, d, doc.Object)
+// score waits for the document's turn, loads its text and makes an attempt at it.
+func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Document) (*schema.Result, error) {
+	doc, err := l.load(ctx, d, doc)
+	if err != nil {
+		return nil, err
 	}
-	return doc, err
+	return l.attempt(ctx, d, doc)
 }
 
-// fail decides what happens to a document that got no level. A permanent failure
-// is stored twice:
-// as a dead letter for the operator, and as a result for the sender.
+// fail decides what happens to a document that got no level. A permanent failure is
+// stored twice: as a dead letter for the operator, and as a result for the sender.
 func (l *documentLane) fail(ctx context.Context, d *delivery, doc *schema.Document, cause error) (outcome, error) {
-	if ctx.Err() == nil && isPermanent(cause) {
+	if errors.Is(cause, errAnsweredElsewhere) {
+		return answered, nil
+	}
+	if cause = l.checkOtherWorkers(ctx, doc, cause); ctx.Err() == nil && isPermanent(cause) {
 		result := schema.Failed(doc, cause)
 		err := l.publishDeadLetter(ctx, d, doc, result)
 		if err == nil {
@@ -84,30 +84,26 @@ func (l *documentLane) fail(ctx context.Context, d *delivery, doc *schema.Docume
 func (l *documentLane) acknowledge(ctx context.Context, d *delivery, outcome outcome, cause error) {
 	l.inFlight.settling(d)
 	ctx, operation := l.instruments.settle(ctx, d, outcome)
-	// Awaiting the server would add a round trip to every document, and could
-	// change nothing. It is worth it for the rare outcomes, and before an exit.
-	var confirmed []nats.AckOpt
-	if draining := l.running.Load() == nil; draining || outcome != answered {
-		confirmed = append(confirmed, nats.AckWait(settleTimeout))
+	log, delay := l.instruments.log, bundleRetryDelay
+	switch {
+	case outcome == rejected:
+		log.WarnContext(ctx, "dead-lettered a document", "tenant", d.tenant, "seq", d.seq, "code", schema.AsError(cause).Code)
+	case outcome == retried && !errors.Is(cause, errBundleElsewhere):
+		log.WarnContext(ctx, "will retry a document", "tenant", d.tenant, "seq", d.seq, "error", cause)
+		delay = retryDelay(l.config.RetryDelay, d.count)
 	}
-	var err error
-	switch outcome {
-	case answered:
-		err = d.Ack(confirmed...)
-	case rejected:
-		l.instruments.log.WarnContext(ctx, "dead-lettered a document", "tenant", d.tenant, "seq", d.seq, "code", schema.AsError(cause).Code)
-		err = d.Term(confirmed...)
-	case retried:
-		l.instruments.log.WarnContext(ctx, "will retry a document", "tenant", d.tenant, "seq", d.seq, "error", cause)
-		err = d.NakWithDelay(retryDelay(l.config.RetryDelay, d.count), confirmed...)
-	case returned:
-		err = d.Nak(confirmed...)
+	// Waiting for the server would add a round trip to every document. It is worth
+	// that for the rare outcomes, before an exit, and before the text is removed.
+	draining := l.running.Load() == nil
+	err := d.settle(ctx, outcome, delay, outcome != answered || draining || d.entry != nil)
+	if err == nil && outcome == answered && d.entry != nil {
+		_ = l.objects.RemoveUpload(ctx, d.entry) // Otherwise a sweep removes it.
 	}
 	operation.end(err)
 }
 
 // isPermanent reports whether another attempt would fail in the same way.
 func isPermanent(err error) bool {
-	_, final := errors.AsType[*schema.Error](err)
-	return final
+	_, permanent := errors.AsType[*schema.Error](err)
+	return permanent
 }

@@ -6,20 +6,34 @@ import (
 	"time"
 )
 
+// minPrefetch is how many documents may always wait in a worker for their turn.
+const minPrefetch = 64
+
 // inFlight is the set of deliveries that a worker has not settled. It says when
-// to pull more, and how much.
+// to take more, and how much.
 type inFlight struct {
 	maxCount, maxBytes int
-	// freed wakes the one goroutine that waits for room.
+	// freed wakes the one goroutine that waits to pull.
 	freed chan struct{}
 
 	mu         sync.Mutex
 	deliveries map[*delivery]struct{}
-	// unsettled has the keys of those whose settling has not begun.
+	// unsettled has the keys of those whose acknowledgement has not begun.
 	unsettled map[string]bool
-	bytes     int
-	pauses    int
-	cause     error
+	// pulled came from the consumer and claimed were taken out of order. Each has
+	// the limits to itself, so that a backlog leaves room for other tenants.
+	pulled, claimed usage
+	byTenant        map[string]usage
+	// waiting counts the pulled deliveries that have no share of the budget yet.
+	waiting int
+	pauses  int
+	cause   error
+}
+
+type usage struct{ count, bytes int }
+
+func (u usage) plus(count int, d *delivery) usage {
+	return usage{u.count + count, u.bytes + count*d.size}
 }
 
 func newInFlight(maxCount, maxBytes int) *inFlight {
@@ -29,6 +43,7 @@ func newInFlight(maxCount, maxBytes int) *inFlight {
 		freed:      make(chan struct{}, 1),
 		deliveries: map[*delivery]struct{}{},
 		unsettled:  map[string]bool{},
+		byTenant:   map[string]usage{},
 	}
 }
 
@@ -40,8 +55,40 @@ func (f *inFlight) add(d *delivery) bool {
 		return false
 	}
 	f.deliveries[d], f.unsettled[d.key] = struct{}{}, true
-	f.bytes += d.size
+	f.account(1, d)
 	return true
+}
+
+func (f *inFlight) remove(d *delivery) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.deliveries, d)
+	f.account(-1, d)
+	f.signalFreed()
+}
+
+// account adds a delivery to the totals, or for -1 takes it out.
+func (f *inFlight) account(sign int, d *delivery) {
+	if f.byTenant[d.tenant] = f.byTenant[d.tenant].plus(sign, d); f.byTenant[d.tenant].count == 0 {
+		delete(f.byTenant, d.tenant)
+	}
+	if d.claim != nil {
+		f.claimed = f.claimed.plus(sign, d)
+		return
+	}
+	if f.pulled = f.pulled.plus(sign, d); !d.started {
+		f.waiting += sign
+	}
+}
+
+// start notes that a delivery no longer waits for its turn.
+func (f *inFlight) start(d *delivery) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if d.started = true; d.claim == nil {
+		f.waiting--
+		f.signalFreed()
+	}
 }
 
 // settling lets the message be added again, as it may be at once after a nak.
@@ -49,14 +96,6 @@ func (f *inFlight) settling(d *delivery) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.unsettled, d.key)
-}
-
-func (f *inFlight) remove(d *delivery) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	delete(f.deliveries, d)
-	f.bytes -= d.size
-	f.signalFreed()
 }
 
 func (f *inFlight) signalFreed() {
@@ -80,16 +119,32 @@ func (f *inFlight) awaitCapacity(ctx context.Context, largest int) (count, bytes
 	return 0, 0, ctx.Err()
 }
 
-// capacity is zero unless an eighth of the slots are free, so that pulls are few,
-// and the largest message would fit, so that none is passed over.
+// capacity lets no more documents wait than are being worked on, so that a worker
+// which is busy with books leaves the backlog to other workers. It is zero for a
+// pull that would be small, and unless the largest message would fit.
 func (f *inFlight) capacity(largest int) (count, bytes int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	count, bytes = f.maxCount-len(f.deliveries), max(f.maxBytes, 2*largest)-f.bytes
-	if f.pauses > 0 || count < f.maxCount/8 || bytes < largest {
+	prefetch := max(minPrefetch, f.pulled.count-f.waiting)
+	count, bytes = min(f.maxCount-f.pulled.count, prefetch-f.waiting), max(f.maxBytes, 2*largest)-f.pulled.bytes
+	if f.pauses > 0 || count < min(f.maxCount/8, prefetch/2) || bytes < largest {
 		return 0, 0
 	}
 	return count, bytes
+}
+
+// deservesTurn reports whether the worker should take a tenant's next document out
+// of order. The tenant must have under half as many here as the tenant with most, and
+// less than is still free, so that it cannot take the room of the next such tenant.
+func (f *inFlight) deservesTurn(tenant string, largest int) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	most, own := 0, f.byTenant[tenant]
+	for _, used := range f.byTenant {
+		most = max(most, used.count)
+	}
+	return f.pauses == 0 && 2*own.count < most &&
+		own.count < f.maxCount-f.claimed.count && own.bytes < max(f.maxBytes, 2*largest)-f.claimed.bytes
 }
 
 func (f *inFlight) count() int {
@@ -110,7 +165,7 @@ func (f *inFlight) olderThan(age time.Duration) []*delivery {
 	return old
 }
 
-// pause leaves no room until each call is matched by one of resume.
+// pause leaves no capacity until each call is matched by one of resume.
 func (f *inFlight) pause(cause error) (first bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

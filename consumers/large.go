@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/nats-io/nats.go"
 
@@ -12,74 +13,123 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// A bucket is one tenant's, so nothing here waits for one or pauses the worker. If
-// it refuses, the document fails. If it is silent, the document is retried.
-
-// entryBudget is how many bytes of entries a worker works on at once. A larger
-// entry takes all of it.
-const entryBudget = 16 << 20
-
-// reserveEntry finds the entry that a document points to, and waits for memory for
-// it. The memory is released once the result, which is as large, is stored.
-func (l *documentLane) reserveEntry(ctx context.Context, d *delivery, name string) (err error) {
-	if d.entry, err = l.objects.Find(ctx, d.tenant, name); err != nil {
-		return err
+// useBucket repeats a call on a tenant's bucket. While the whole server is full or
+// away it waits, with the worker paused. Trouble of the one bucket must not hold up
+// other tenants, so a refusal is returned and other failures use up attempts.
+func (l *documentLane) useBucket(ctx context.Context, call func() error) error {
+	for failures := 0; ; {
+		err := call()
+		if wire.IsDiskFailure(err) {
+			l.pauseUntil(ctx, err, func(context.Context) error {
+				if err = call(); wire.IsDiskFailure(err) {
+					return err
+				}
+				return nil
+			})
+		}
+		if err == nil || isPermanent(err) || ctx.Err() != nil || l.conn.IsClosed() {
+			return err
+		}
+		if l.awaitWritable(ctx) {
+			continue
+		}
+		if isRefusal(err) {
+			return err
+		}
+		if failures++; failures >= l.config.Attempts {
+			return l.exhausted(err)
+		}
+		sleep(ctx, retryDelay(l.config.RetryDelay, uint64(failures)))
 	}
-	weight := min(d.entry.Size(), entryBudget)
-	if err := l.entries.Acquire(ctx, weight); err != nil {
-		return err
-	}
-	d.release = func() { l.entries.Release(weight) }
-	return nil
 }
 
-// storeLargeResult moves the body of msg to the tenant's bucket, and leaves the
-// result's document-level fields in its place.
-func (l *documentLane) storeLargeResult(ctx context.Context, d *delivery, msg *nats.Msg, summary schema.Result, room int) (err error) {
-	entry := objects.Content{Name: objects.NewName(schema.Results), Holder: schema.Results, Data: msg.Data}
-	summary.Sentences, summary.Skipped, summary.Object = nil, nil, entry.Name
-	if summary.Error == nil {
-		err = l.objects.Put(ctx, d.tenant, entry)
-	} else {
-		summary.Object = "" // An error must arrive even if the bucket is its cause.
+// awaitWritable returns once the server stores a small message, and reports whether
+// it had to wait for that.
+func (l *documentLane) awaitWritable(ctx context.Context) (waited bool) {
+	writes := 0
+	_ = l.retryPaused(ctx, func() error { // The caller sees ctx or the connection end.
+		writes++
+		_, err := l.streams.bound.Load().attempts.Put(ctx, "writable", nil)
+		return err
+	})
+	return writes > 1
+}
+
+// isRefusal reports whether there is no room for an entry.
+func isRefusal(err error) bool { return errors.Is(err, objects.ErrRefused) || wire.IsStoreFull(err) }
+
+// putEntry writes an entry. If there is no room, it removes what has expired, enlarges
+// the bucket and tries once more.
+func (l *documentLane) putEntry(ctx context.Context, tenant string, entry objects.Content) error {
+	return l.useBucket(ctx, func() error {
+		err := l.objects.Put(ctx, tenant, entry)
+		if !isRefusal(err) {
+			return err
+		}
+		if wire.IsStoreFull(err) {
+			l.sweep(ctx)
+		} else {
+			l.sweep(ctx, tenant)
+			l.objects.Grow(ctx, tenant, entry.Size())
+		}
+		return l.objects.Put(ctx, tenant, entry)
+	})
+}
+
+// storeLargeResult puts a result in the tenant's bucket, and publishes msg with the
+// result's document-level fields and the entry's name.
+func (l *documentLane) storeLargeResult(ctx context.Context, d *delivery, msg *nats.Msg, result *schema.Result, maxBytes int) (err error) {
+	entry := objects.Content{Name: objects.NewName(schema.Results), Holder: schema.Results, Write: func(w io.Writer) error { return schema.Write(w, result) }}
+	summary := *result
+	summary.Sentences = nil
+	if summary.Error == nil { // An error must arrive even if the bucket is its cause.
+		summary.Object = entry.Name
+		err = l.putEntry(ctx, d.tenant, entry)
 	}
-	if errors.Is(err, objects.ErrRefused) {
-		return schema.Errorf(schema.TooLarge, `the result has %d bytes, too many for a message, and %v; make room there, or ask for less in "include"`, len(entry.Data), err)
+	if isRefusal(err) {
+		return schema.Errorf(schema.TooLarge, `the result has %d bytes, too many for a message, and there is no room for it: %v; `+
+			`make room there, or ask for less in "include"`, entry.Size(), err)
 	} else if err != nil {
 		return err
 	}
-	if msg.Data, err = schema.Encode(&summary); err == nil && wire.Size(msg) > room {
+	if msg.Data, err = schema.Encode(&summary); err == nil && wire.MessageSize(msg) > maxBytes {
 		summary.Metadata, summary.Features = nil, nil // A server may allow less than these take.
 		msg.Data, err = schema.Encode(&summary)
 	}
 	if err != nil {
 		return fmt.Errorf("encode the result: %w", err)
 	}
-	return l.storePointer(ctx, msg, d.tenant, entry)
+	return l.storePointer(ctx, msg, d.tenant, summary.Object, schema.Results)
 }
 
-// storeLargeLetter moves a letter's body and headers to the tenant's bucket, or if
-// that refuses them to the workers' own.
+// storeLargeLetter moves a letter's body and headers to the tenant's bucket, or else
+// to the workers' own. If neither takes them, the letter keeps the start of the body,
+// so that the sender still gets the error.
 func (l *documentLane) storeLargeLetter(ctx context.Context, d *delivery, subject string, letter DeadLetter) error {
-	entry := objects.Content{Name: objects.NewName(schema.Dead), Holder: schema.Dead, Header: letter.Header, Data: letter.Data}
-	owner := d.tenant
-	err := l.objects.Put(ctx, owner, entry)
-	if errors.Is(err, objects.ErrRefused) {
-		owner = objects.Overflow
-		err = l.objects.Put(ctx, owner, entry)
+	entry := objects.Content{Name: objects.NewName(schema.Dead), Holder: schema.Dead, Header: letter.Header, Write: objects.Bytes(letter.Data)}
+	letter.Header, letter.Data = nil, nil
+	var err error
+	for _, owner := range []string{d.tenant, objects.Overflow} {
+		if err = l.putEntry(ctx, owner, entry); err == nil {
+			letter.Object = entry.Name
+			return l.storePointer(ctx, letter.message(subject, d.key), owner, entry.Name, schema.Dead)
+		}
 	}
-	if err != nil {
+	if ctx.Err() != nil {
 		return err
 	}
-	letter.Object, letter.Header, letter.Data = entry.Name, nil, nil
-	return l.storePointer(ctx, letter.message(subject, d.key), owner, entry)
+	l.instruments.log.WarnContext(ctx, "no bucket takes a large dead letter, so only its start is kept", "tenant", d.tenant, "seq", d.seq, "error", err)
+	letter.Truncated, letter.Data = true, d.Data[:min(len(d.Data), l.streams.maxMessageBytes(schema.Dead)/16)]
+	_, err = l.store(ctx, letter.message(subject, d.key))
+	return err
 }
 
-// storePointer stores the message that points to an entry, and then renews the
-// entry, whose life should count from now if the message had to wait for days.
-func (l *documentLane) storePointer(ctx context.Context, msg *nats.Msg, owner string, entry objects.Content) error {
-	if err := l.store(ctx, msg); err != nil {
-		return err
+// storePointer stores the message that points to an entry, and then notes on the
+// entry which message that is.
+func (l *documentLane) storePointer(ctx context.Context, msg *nats.Msg, owner, name string, holder schema.Channel) error {
+	seq, err := l.store(ctx, msg)
+	if err == nil {
+		_ = l.objects.Hold(ctx, owner, name, holder, seq) // Without the note it is kept by its age.
 	}
-	return l.objects.Hold(ctx, owner, entry.Name, entry.Holder)
+	return err
 }

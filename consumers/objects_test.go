@@ -137,7 +137,7 @@ func TestAFullBucketFailsOnlyTheDocumentsThatNeedIt(t *testing.T) {
 	must(0, w.stop())
 
 	// Nothing is lost: even the letter that the bucket refused can be replayed.
-	queue := must(consumers.OpenDeadLetterQueue(t.Context(), f.js.Conn(), prefix))
+	queue := must(consumers.OpenDeadLetterQueue(t.Context(), f.js.Conn(), consumers.DefaultConfig()))
 	for letter, err := range queue.Letters(t.Context(), consumers.DeadLetterFilter{}) {
 		must(queue.Replay(t.Context(), must(letter, err)))
 	}

@@ -25,20 +25,37 @@ func (l *documentLane) publishResult(ctx context.Context, d *delivery, result *s
 	defer func() { operation.end(err) }()
 
 	result.Seq = d.seq
-	if msg.Data, err = schema.Encode(result); err != nil {
-		return fmt.Errorf("encode the result: %w", err)
-	}
 	l.setResultHeaders(ctx, msg.Header, d.key, result)
 	msg.Header.Set(jetstream.MsgIDHeader, d.key)
 	if id := d.Header.Get(jetstream.MsgIDHeader); id != "" && len(id) <= maxEchoBytes {
 		msg.Header.Set(wire.InReplyTo, id)
 	}
-	room := l.streams.maxMessageBytes(schema.Results)
-	if wire.Size(msg) <= room {
-		return l.store(ctx, msg)
+	maxBytes := l.streams.maxMessageBytes(schema.Results)
+	body := boundedBuffer{limit: maxBytes - wire.MessageSize(msg)}
+	if err := schema.Write(&body, result); errors.Is(err, errTooLong) {
+		return l.storeLargeResult(ctx, d, msg, result, maxBytes)
+	} else if err != nil {
+		return schema.Errorf(schema.Internal, "the result cannot be written as JSON: %v", err)
 	}
+	msg.Data = body.data
+	_, err = l.store(ctx, msg)
+	return err
+}
 
-	return l.storeLargeResult(ctx, d, msg, *result, room)
+// boundedBuffer stops the encoding of a result that is too long for a message.
+type boundedBuffer struct {
+	data  []byte
+	limit int
+}
+
+var errTooLong = errors.New("too long for a message")
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	if len(b.data)+len(data) > b.limit {
+		return 0, errTooLong
+	}
+	b.data = append(b.data, data...)
+	return len(data), nil
 }
 
 // setResultHeaders writes the trace context and CloudEvents' binary-mode headers.
@@ -67,41 +84,59 @@ func (l *documentLane) publishDeadLetter(ctx context.Context, d *delivery, doc *
 	defer func() { operation.end(err) }()
 
 	// A replay will need the text that the document points to.
-	if err := l.objects.Hold(ctx, d.tenant, doc.Object, schema.Dead); err != nil {
-		return err
+	if err := l.useBucket(ctx, func() error { return l.objects.Hold(ctx, d.tenant, doc.Object, schema.Dead, 0) }); err != nil && ctx.Err() == nil {
+		l.instruments.log.WarnContext(ctx, "cannot mark the text of a dead letter, so it may be removed after a day", "tenant", d.tenant, "seq", d.seq)
 	}
 	letter := DeadLetter{ID: failed.ID, DocumentSeq: d.seq, Deliveries: d.count, Error: *failed.Error, Header: d.Header, Data: d.Data}
 	msg := letter.message(subject, d.key)
 	if wire.Fits(msg, l.streams.maxMessageBytes(schema.Dead)) {
-		return l.store(ctx, msg)
+		_, err = l.store(ctx, msg)
+		return err
 	}
 	return l.storeLargeLetter(ctx, d, subject, letter)
 }
 
 // store returns once a stream has the message, or ctx has ended.
-func (l *documentLane) store(ctx context.Context, msg *nats.Msg) error {
-	return l.retryPaused(ctx, func() error {
-		_, err := l.streams.js.PublishMsg(ctx, msg)
+func (l *documentLane) store(ctx context.Context, msg *nats.Msg) (seq uint64, err error) {
+	err = l.retryPaused(ctx, func() error {
+		ack, err := l.streams.js.PublishMsg(ctx, msg)
+		if err == nil {
+			seq = ack.Sequence
+		}
 		return err
 	})
+	return seq, err
 }
 
-// retryPaused repeats a call until it succeeds or ctx ends. It is for what all tenants
-// share: when that is full or away, no document is at fault and none could be
-// answered, so the worker keeps those that it has and takes no others.
+// retryPaused repeats a call until it succeeds or ctx ends. It is for the streams
+// that all tenants share. While one is full or unavailable no document can be answered,
+// so the worker keeps those that it has and takes no more.
 func (l *documentLane) retryPaused(ctx context.Context, call func() error) error {
 	err := call()
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	defer l.pause(fmt.Errorf("cannot store answers: %w", err))()
+	defer l.pause(explainStoreError(err))()
 	return backoff.Retry(func() error {
 		if errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders) {
-			_ = l.rebind(ctx) // The stream may have been deleted. The call will tell.
+			_ = l.rebind(ctx) // The stream may have been deleted. The next call shows whether this helped.
 		}
 		if err = call(); l.conn.IsClosed() {
 			return backoff.Permanent(nats.ErrConnectionClosed)
 		}
 		return err
 	}, wire.Backoff(ctx, 0))
+}
+
+func explainStoreError(err error) error {
+	remedy := ""
+	switch {
+	case wire.IsStoreFull(err):
+		remedy = "; raise max_file_store or the account's max_file, or purge results that have been read"
+	case wire.IsStreamFull(err):
+		remedy = "; raise max_bytes of the results or dead letters stream, or purge what has been read"
+	case wire.IsDiskFailure(err):
+		remedy = "; free the server's disk, and restart the server unless it is the embedded one"
+	}
+	return fmt.Errorf("cannot store answers: %w%s", err, remedy)
 }

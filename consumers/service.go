@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/readlevel/readlevel/consumers/internal/objects"
+	"github.com/readlevel/readlevel/consumers/internal/wire"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -35,13 +35,14 @@ type Scorer interface {
 	DraftScorer
 }
 
-// Service is one worker's presence on NATS.
+// Service is the NATS side of one worker.
 type Service struct {
 	config      Config
 	conn        *nats.Conn
 	streams     *streams
 	objects     *objects.Store
 	instruments *instruments
+	budget      *budget
 	running     atomic.Pointer[documentLane]
 }
 
@@ -52,7 +53,7 @@ func Open(ctx context.Context, conn *nats.Conn, config Config, telemetry Telemet
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	js, err := jetstream.New(conn)
+	js, err := wire.JetStream(conn, config.Domain)
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +65,8 @@ func Open(ctx context.Context, conn *nats.Conn, config Config, telemetry Telemet
 	if err := streams.open(ctx); err != nil {
 		return nil, err
 	}
-	store := objects.NewStore(js, config.Prefix, config.Replicas)
-	return &Service{config: config, conn: conn, streams: streams, objects: store, instruments: instruments}, nil
+	store := objects.NewStore(js, config.Prefix, objects.Options{Replicas: config.Replicas, MaxBytes: config.BucketMaxBytes})
+	return &Service{config: config, conn: conn, streams: streams, objects: store, budget: newBudget(config.MemoryLimit), instruments: instruments}, nil
 }
 
 // Run answers documents and drafts until ctx ends, and then drains: it takes no
@@ -79,22 +80,25 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	defer abandon()
 
 	documents, drafts := newDocumentLane(s, scorer), newDraftLane(s, scorer)
-	gauges, err := s.instruments.observe(s.streams, documents.inFlight)
+	gauges, err := s.instruments.observe(documents)
 	if err != nil {
 		return err
 	}
 	defer gauges.Unregister() //nolint:errcheck // Nothing is left to do about it.
+	withdrawBundles := s.announceBundles()
+	defer withdrawBundles()
 	endpoints, err := s.serve(work, drafts)
 	if err != nil {
 		return err
 	}
 
 	var lanes sync.WaitGroup
-	lanes.Go(func() { s.sweep(ctx) })
+	lanes.Go(func() { s.sweepRegularly(ctx, documents) })
 	lanes.Go(func() { documents.run(ctx, work); stop() })
 	s.running.Store(documents)
 	<-ctx.Done()
 	s.running.Store(nil)
+	withdrawBundles()
 
 	defer time.AfterFunc(s.config.DrainTimeout, abandon).Stop()
 	err = endpoints.Stop()
@@ -118,17 +122,26 @@ func (s *Service) Ready() error {
 	case !s.conn.IsConnected():
 		return errDisconnected
 	}
-	return documents.inFlight.paused()
+	return documents.stopped()
 }
 
 var errDisconnected = errors.New("the connection to NATS is down")
 
-// sweep removes, now and then, the Object Store entries that nothing points to.
-func (s *Service) sweep(ctx context.Context) {
-	for wait := time.Minute; sleep(ctx, wait); wait = time.Hour {
-		if err := s.objects.Sweep(ctx, objects.Grace); err != nil && ctx.Err() == nil {
-			s.instruments.log.Warn("cannot remove old Object Store entries", "error", err)
+// sweepRegularly sweeps every hour, and often while the worker is paused, since the
+// cause may be a store that is full of expired entries.
+func (s *Service) sweepRegularly(ctx context.Context, documents *documentLane) {
+	for due := time.Now().Add(time.Minute); sleep(ctx, s.config.AckWait); {
+		if time.Now().After(due) || documents.inFlight.paused() != nil && s.conn.IsConnected() {
+			s.sweep(ctx)
+			due = time.Now().Add(time.Hour)
 		}
+	}
+}
+
+// sweep removes the Object Store entries that nothing points to, of these tenants or all.
+func (s *Service) sweep(ctx context.Context, tenants ...string) {
+	if err := s.objects.Sweep(ctx, objects.Grace, tenants...); err != nil && ctx.Err() == nil {
+		s.instruments.log.Warn("cannot remove old Object Store entries", "error", err)
 	}
 }
 

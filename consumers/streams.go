@@ -1,11 +1,13 @@
 package consumers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -21,12 +23,13 @@ import (
 const (
 	// openTimeout is how long a starting worker waits for a cluster to form.
 	openTimeout = time.Minute
-	// codeNoPeers is the server's answer while too few of a cluster's nodes are up.
-	codeNoPeers jetstream.ErrorCode = 10005
+	// thirdServerWait is how long it waits for a third server, before it concludes
+	// that the cluster has only two.
+	thirdServerWait = 10 * time.Second
 )
 
 // streams keeps the streams and the consumer in existence. It creates what is
-// missing and never changes what an operator made.
+// missing, within the server's limits, and never changes what is there.
 type streams struct {
 	js      jetstream.JetStream
 	config  Config
@@ -37,8 +40,9 @@ type streams struct {
 
 // binding is what a worker found on the server.
 type binding struct {
-	consumer jetstream.Consumer
-	ackWait  time.Duration
+	ackWait time.Duration
+	// maxBatch is the most messages that one pull may ask for, or zero for any number.
+	maxBatch int
 	attempts jetstream.KeyValue
 	// maxMessage holds the streams' own limits on a message, where they have one.
 	maxMessage map[schema.Channel]int
@@ -46,13 +50,20 @@ type binding struct {
 
 // open binds for the first time.
 func (s *streams) open(ctx context.Context) error {
+	var shortSince time.Time
 	return backoff.RetryNotify(func() error {
 		err := s.bind(ctx)
 		refusal, refused := errors.AsType[*jetstream.APIError](err)
 		switch {
 		case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
-			return backoff.Permanent(fmt.Errorf("%w; start nats-server with -js and give the account JetStream", err))
-		case refused && refusal.Code != http.StatusServiceUnavailable && refusal.ErrorCode != codeNoPeers:
+			return backoff.Permanent(fmt.Errorf("%w; start nats-server with -js and give the account JetStream, or on a leaf node check READLEVEL_NATS_DOMAIN", err))
+		case wire.IsShortOfServers(err):
+			if shortSince = cmp.Or(shortSince, time.Now()); s.config.Replicas == 0 && time.Since(shortSince) > thirdServerWait {
+				s.config.Replicas = 2
+				s.log.Warn("the cluster has fewer than three servers, so streams get two replicas and stop while either is down; add a server, or set READLEVEL_REPLICAS")
+			}
+			return fmt.Errorf("%w; start more servers, or lower READLEVEL_REPLICAS", err)
+		case errors.Is(err, wire.ErrLimit), refused && refusal.Code != http.StatusServiceUnavailable:
 			return backoff.Permanent(err)
 		}
 		return err
@@ -64,23 +75,30 @@ func (s *streams) open(ctx context.Context) error {
 // bind finds or creates everything. Concurrent calls share one pass.
 func (s *streams) bind(ctx context.Context) error {
 	_, err, _ := s.binding.Do("", func() (any, error) {
-		found := &binding{maxMessage: map[schema.Channel]int{}}
+		found, replicas := &binding{maxMessage: map[schema.Channel]int{}}, s.config.Replicas
 		// Documents come last, so that none is accepted before it can be answered.
-		for _, channel := range []schema.Channel{schema.Results, schema.Dead, schema.Metrics, schema.Documents} {
-			config, err := s.stream(ctx, s.config.stream(channel))
+		for _, channel := range []schema.Channel{schema.Results, schema.Dead, schema.Metrics, attemptsChannel, schema.Documents} {
+			want, size := s.config.stream(channel)
+			have, err := s.stream(ctx, want, size, replicas)
 			if err != nil {
-				return nil, fmt.Errorf("set up the stream %s: %w", s.config.Prefix.Stream(channel), err)
+				return nil, fmt.Errorf("set up the stream %s: %w", want.Name, err)
 			}
-			found.maxMessage[channel] = int(config.MaxMsgSize)
+			if channel != attemptsChannel {
+				s.compareStream(have, want, size)
+			}
+			found.maxMessage[channel] = int(have.MaxMsgSize)
+			if have.Replicas == 2 { // As in a cluster of two.
+				replicas = cmp.Or(replicas, 2)
+			}
 		}
-		var err error
-		if found.consumer, err = s.consumer(ctx); err != nil {
+		consumer, err := s.consumer(ctx)
+		if err != nil {
 			return nil, fmt.Errorf("set up the consumer %s: %w", s.config.Prefix.Consumer(), err)
 		}
-		if found.attempts, err = s.attempts(ctx); err != nil {
-			return nil, fmt.Errorf("set up the count of attempts: %w", err)
+		if found.attempts, err = s.js.KeyValue(ctx, s.config.attemptsBucket()); err != nil {
+			return nil, fmt.Errorf("open the bucket %s: %w", s.config.attemptsBucket(), err)
 		}
-		found.ackWait = found.consumer.CachedInfo().Config.AckWait
+		found.ackWait, found.maxBatch = consumer.CachedInfo().Config.AckWait, consumer.CachedInfo().Config.MaxRequestBatch
 		s.bound.Store(found)
 		return nil, nil
 	})
@@ -88,32 +106,30 @@ func (s *streams) bind(ctx context.Context) error {
 }
 
 // stream returns the settings of a stream that it found or created.
-func (s *streams) stream(ctx context.Context, want jetstream.StreamConfig) (jetstream.StreamConfig, error) {
+func (s *streams) stream(ctx context.Context, want jetstream.StreamConfig, size wire.Size, replicas int) (jetstream.StreamConfig, error) {
 	stream, err := s.js.Stream(ctx, want.Name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = wire.Replicated(s.config.Replicas, func(replicas int) (jetstream.Stream, error) {
-			want.Replicas = replicas
-			return s.js.CreateStream(ctx, want)
+		err = wire.CreateSized(ctx, s.js, replicas, size, func(replicas int, maxBytes int64) (err error) {
+			want.Replicas, want.MaxBytes = replicas, maxBytes
+			stream, err = s.js.CreateStream(ctx, want)
+			if limit, notLimit := time.ParseDuration(wire.LimitIn(err)); notLimit == nil {
+				s.log.Warn("the server's duplicate_window limit is below READLEVEL_DUPLICATE_WINDOW; after a longer outage a result may be stored twice",
+					"stream", want.Name, "limit", limit)
+				want.Duplicates = limit
+				stream, err = s.js.CreateStream(ctx, want)
+			}
+			return err
 		})
-	}
-	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		stream, err = s.js.Stream(ctx, want.Name)
+		if err == nil {
+			s.log.Info("created a stream", "stream", want.Name, "replicas", want.Replicas, "max_bytes", want.MaxBytes)
+		} else if made, findErr := s.js.Stream(ctx, want.Name); findErr == nil {
+			stream, err = made, nil // Another worker was quicker.
+		}
 	}
 	if err != nil {
 		return want, err
 	}
-	have := stream.CachedInfo().Config
-	s.compare(want.Name, []setting{
-		{"retention", have.Retention, want.Retention},
-		{"storage", have.Storage, want.Storage},
-		{"discard", have.Discard, want.Discard},
-		{"discard_new_per_subject", have.DiscardNewPerSubject, want.DiscardNewPerSubject},
-		{"max_age", have.MaxAge, want.MaxAge},
-		{"max_bytes", max(have.MaxBytes, 0), want.MaxBytes},
-		{"max_msgs_per_subject", max(have.MaxMsgsPerSubject, 0), want.MaxMsgsPerSubject},
-		{"duplicate_window", have.Duplicates, want.Duplicates},
-	})
-	return have, nil
+	return stream.CachedInfo().Config, nil
 }
 
 func (s *streams) consumer(ctx context.Context) (jetstream.Consumer, error) {
@@ -131,11 +147,18 @@ func (s *streams) consumer(ctx context.Context) (jetstream.Consumer, error) {
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		consumer, err = s.js.CreateConsumer(ctx, stream, want)
 	}
+	for range 2 { // The server and the account may each have a limit.
+		if limit, notLimit := strconv.Atoi(wire.LimitIn(err)); notLimit == nil {
+			s.log.Warn("the server's max_ack_pending limit is below READLEVEL_MAX_ACK_PENDING; all workers together will hold no more documents than that", "limit", limit)
+			want.MaxAckPending = limit
+			consumer, err = s.js.CreateConsumer(ctx, stream, want)
+		}
+	}
 	if errors.Is(err, jetstream.ErrConsumerExists) {
 		consumer, err = s.js.Consumer(ctx, stream, want.Durable)
 	}
 	if err != nil {
-		return nil, err
+		return nil, wire.ExplainLimit(err)
 	}
 	have := consumer.CachedInfo().Config
 	s.compare(want.Durable, []setting{
@@ -147,32 +170,32 @@ func (s *streams) consumer(ctx context.Context) (jetstream.Consumer, error) {
 	return consumer, nil
 }
 
-func (s *streams) attempts(ctx context.Context) (jetstream.KeyValue, error) {
-	name := string(s.config.Prefix) + "-attempts"
-	bucket, err := s.js.KeyValue(ctx, name)
-	if !errors.Is(err, jetstream.ErrBucketNotFound) {
-		return bucket, err
-	}
-	return wire.Replicated(s.config.Replicas, func(replicas int) (jetstream.KeyValue, error) {
-		return s.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{
-			Bucket:      name,
-			Description: "How often each redelivered document has failed",
-			TTL:         day,
-			Replicas:    replicas,
-		})
-	})
-}
-
 type setting struct {
 	name       string
 	have, want any
+}
+
+func (s *streams) compareStream(have, want jetstream.StreamConfig, size wire.Size) {
+	settings := []setting{
+		{"retention", have.Retention, want.Retention},
+		{"storage", have.Storage, want.Storage},
+		{"discard", have.Discard, want.Discard},
+		{"discard_new_per_subject", have.DiscardNewPerSubject, want.DiscardNewPerSubject},
+		{"max_age", have.MaxAge, want.MaxAge},
+		{"max_msgs_per_subject", max(have.MaxMsgsPerSubject, 0), want.MaxMsgsPerSubject},
+		{"duplicate_window", have.Duplicates, want.Duplicates},
+	}
+	if size.Share == 0 {
+		settings = append(settings, setting{"max_bytes", max(have.MaxBytes, 0), size.Bytes})
+	}
+	s.compare(want.Name, settings)
 }
 
 // compare tells the operator where the server's settings are not the worker's.
 func (s *streams) compare(owner string, settings []setting) {
 	for _, setting := range settings {
 		if setting.have != setting.want {
-			s.log.Warn("keeping the server's setting; change it there if it is not meant",
+			s.log.Warn("the server's setting differs from the worker's and is kept; to change it, use the nats command",
 				"of", owner, "setting", setting.name, "server", setting.have, "worker", setting.want)
 		}
 	}
@@ -180,47 +203,27 @@ func (s *streams) compare(owner string, settings []setting) {
 
 // maxMessageBytes returns the size of the largest message that a channel can store.
 func (s *streams) maxMessageBytes(channel schema.Channel) int {
-	room := int(s.js.Conn().MaxPayload())
+	size := int(s.js.Conn().MaxPayload())
 	if limit := s.bound.Load().maxMessage[channel]; limit > 0 {
-		return min(room, limit)
+		return min(size, limit)
 	}
-	return room
+	return size
 }
 
-// backlog returns how many documents have no answer yet.
-func (s *streams) backlog(ctx context.Context) (int64, error) {
+// consumerInfo returns the present state of the workers' consumer.
+func (s *streams) consumerInfo(ctx context.Context) (*jetstream.ConsumerInfo, error) {
 	if !s.js.Conn().IsConnected() {
-		return 0, errDisconnected
+		return nil, errDisconnected
 	}
-	info, err := s.bound.Load().consumer.Info(ctx)
+	// A new handle, because Consumer.Info is not safe for concurrent use.
+	consumer, err := s.js.Consumer(ctx, s.config.Prefix.Stream(schema.Documents), s.config.Prefix.Consumer())
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return int64(info.NumPending) + int64(info.NumAckPending), nil
+	return consumer.CachedInfo(), nil
 }
 
-// stream returns the settings of a channel's stream. All but the metrics refuse
-// new messages when they are full, so that nothing accepted is dropped.
-func (c Config) stream(channel schema.Channel) jetstream.StreamConfig {
-	stream := jetstream.StreamConfig{
-		Name:       c.Prefix.Stream(channel),
-		Subjects:   []string{c.Prefix.Subject(channel, "*")},
-		Storage:    jetstream.FileStorage,
-		Discard:    jetstream.DiscardNew,
-		Duplicates: c.DuplicateWindow,
-	}
-	switch channel {
-	case schema.Documents:
-		stream.Retention, stream.MaxBytes = jetstream.WorkQueuePolicy, c.DocumentsMaxBytes
-		stream.MaxMsgsPerSubject, stream.DiscardNewPerSubject = c.TenantBacklog, true
-		return stream
-	case schema.Results:
-		stream.MaxAge, stream.MaxBytes = c.ResultsMaxAge, c.ResultsMaxBytes
-	case schema.Dead:
-		stream.MaxAge, stream.MaxBytes = c.DeadMaxAge, c.DeadMaxBytes
-	default:
-		stream.MaxAge, stream.MaxBytes, stream.Discard = c.MetricsMaxAge, c.MetricsMaxBytes, jetstream.DiscardOld
-	}
-	stream.Duplicates = min(stream.Duplicates, stream.MaxAge)
-	return stream
+// documents returns the documents stream, with its present state.
+func (s *streams) documents(ctx context.Context) (jetstream.Stream, error) {
+	return s.js.Stream(ctx, s.config.Prefix.Stream(schema.Documents))
 }

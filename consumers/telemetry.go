@@ -163,7 +163,7 @@ func (o operation) end(err error) {
 
 // observe registers the gauges. The backlog is asked of the server at each
 // reading, and left out when the server does not say.
-func (s *instruments) observe(streams *streams, held *inFlight) (metric.Registration, error) {
+func (s *instruments) observe(lane *documentLane) (metric.Registration, error) {
 	backlog, err1 := s.meter.Int64ObservableGauge("readlevel.backlog", metric.WithUnit("{document}"),
 		metric.WithDescription("Documents without an answer, in all workers together."))
 	inFlight, err2 := s.meter.Int64ObservableGauge("readlevel.in_flight", metric.WithUnit("{document}"),
@@ -174,16 +174,16 @@ func (s *instruments) observe(streams *streams, held *inFlight) (metric.Registra
 		return nil, err
 	}
 	return s.meter.RegisterCallback(func(ctx context.Context, observer metric.Observer) error {
-		observer.ObserveInt64(inFlight, int64(held.count()))
+		observer.ObserveInt64(inFlight, int64(lane.inFlight.count()))
 		var pause int64
-		if held.paused() != nil {
+		if lane.stopped() != nil {
 			pause = 1
 		}
 		observer.ObserveInt64(paused, pause)
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 		defer cancel()
-		if waiting, err := streams.backlog(ctx); err == nil {
-			observer.ObserveInt64(backlog, waiting)
+		if consumer, err := lane.streams.consumerInfo(ctx); err == nil {
+			observer.ObserveInt64(backlog, int64(consumer.NumPending)+int64(consumer.NumAckPending))
 		}
 		return nil
 	}, backlog, inFlight, paused)

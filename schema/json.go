@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"errors"
+	"io"
 	"reflect"
 	"strings"
 	"unicode/utf8"
@@ -52,6 +53,11 @@ func DecodeResult(data []byte) (*Result, error) {
 // Encode writes a message as compact JSON. Equal messages give equal bytes.
 func Encode[M *Document | *Result](message M) ([]byte, error) {
 	return json.Marshal(message, json.Deterministic(true))
+}
+
+// Write is [Encode] for a result that may be too large to hold in memory twice.
+func Write(w io.Writer, result *Result) error {
+	return json.MarshalWrite(w, result, json.Deterministic(true))
 }
 
 // identifier is an ID written as a string or, as exports of tables have it, as

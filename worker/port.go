@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// checkTimeout is how long one short inference may take before it has hung.
+// checkTimeout is how long one short inference may take before it counts as hung.
 const checkTimeout = 10 * time.Second
 
 // port is the worker's HTTP port. It answers from the start, so that probes can
@@ -42,7 +42,7 @@ func listen(address string, metrics http.Handler) (*port, error) {
 	return p, nil
 }
 
-// healthy fails only for what a restart would fix: inference that fails or hangs.
+// healthy does not fail for an outage of another server, which a restart would not fix.
 func (p *port) healthy(ctx context.Context) error {
 	c := p.checks.Load()
 	if c == nil {

@@ -34,6 +34,7 @@ type Worker struct {
 	telemetry *telemetry.Telemetry
 	scorer    *countedScorer
 	port      *port
+	embedded  *embedded
 	conn      *nats.Conn
 	service   *consumers.Service
 	// stops undo the start, the last first.
@@ -67,10 +68,20 @@ func Start(ctx context.Context, settings *Settings, logger *slog.Logger) (*Worke
 // holds, sends its last telemetry and stops.
 func (w *Worker) Run(ctx context.Context) error {
 	defer w.stop()
-	w.port.checks.Store(&checks{healthy: w.scorer.Check, ready: w.service.Ready})
+	w.port.checks.Store(&checks{healthy: w.healthy, ready: w.service.Ready})
 	defer context.AfterFunc(ctx, func() { w.log.Info("draining") })()
-	w.log.Info("serving", "worker", w.settings.Worker, "nats", w.NATS, "http", w.HTTP)
+	w.log.Info("serving", "worker", w.settings.Worker, "nats", w.NATS, "http", w.HTTP, "memory_limit", w.settings.MemoryLimit)
 	return w.service.Run(ctx, w.scorer)
+}
+
+// healthy fails if inference does, or if the embedded server cannot store messages.
+func (w *Worker) healthy(ctx context.Context) error {
+	if w.embedded != nil {
+		if err := w.embedded.healthy(); err != nil {
+			return err
+		}
+	}
+	return w.scorer.Check(ctx)
 }
 
 func (w *Worker) stop() {
@@ -129,7 +140,17 @@ func (w *Worker) warm(ctx context.Context) (err error) {
 	} else {
 		w.log.Info("loading the models", "device", choice.Device)
 	}
-	return w.scorer.Warm(ctx)
+	if err := w.scorer.Warm(ctx); err != nil {
+		return err
+	}
+	for _, model := range w.scorer.Models() {
+		if model.GPUError != "" {
+			w.log.Warn("a bundle failed on the GPU and runs on the CPU", "bundle", model.ID, "device", model.Device, "error", model.GPUError)
+		} else {
+			w.log.Info("loaded a bundle", "bundle", model.ID, "device", model.Device)
+		}
+	}
+	return nil
 }
 
 func (w *Worker) join(ctx context.Context) (err error) {
@@ -139,8 +160,8 @@ func (w *Worker) join(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		w.stops = append(w.stops, server.stop) // However long the store takes to close.
-		broker.URL = "nats://" + dialable(server.Addr().String())
+		w.embedded, w.stops = server, append(w.stops, server.stop) // However long the store takes to close.
+		broker.URL = "nats://" + dialable(server.address().String())
 		if w.NATS = broker.URL; broker.CertFile != "" {
 			// The certificate is for the names that others use, so the worker connects in process.
 			broker.CAFile, broker.CertFile, options = "", "", append(options, nats.InProcessServer(server))
@@ -167,7 +188,13 @@ func (w *Worker) join(ctx context.Context) (err error) {
 }
 
 func (w *Worker) openService(ctx context.Context) (err error) {
-	w.service, err = consumers.Open(ctx, w.conn, w.settings.Config, consumers.Telemetry{
+	config := w.settings.Config
+	for _, model := range w.scorer.Models() {
+		if model.Scale != nil {
+			config.Bundles = append(config.Bundles, model.Name, model.ID)
+		}
+	}
+	w.service, err = consumers.Open(ctx, w.conn, config, consumers.Telemetry{
 		Logger: w.log, TracerProvider: w.telemetry.Tracers, MeterProvider: w.telemetry.Meters, Propagator: w.telemetry.Propagator,
 	})
 	if err != nil {
@@ -189,7 +216,7 @@ func (w *Worker) mountEditor(context.Context) error {
 	if on := w.settings.Editor; on == nil && w.settings.URL != "" || on != nil && !*on {
 		return nil
 	}
-	drafts, err := client.New(w.conn, client.Options{Tenant: "editor", Prefix: w.settings.Prefix})
+	drafts, err := client.New(w.conn, client.Options{Tenant: "editor", Prefix: w.settings.Prefix, Domain: w.settings.Domain})
 	if err != nil {
 		return err
 	}

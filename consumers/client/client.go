@@ -13,6 +13,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -31,6 +33,8 @@ type Options struct {
 	Tenant string
 	// Prefix is the workers' READLEVEL_PREFIX, if that is not the default.
 	Prefix schema.Prefix
+	// Domain is the workers' JetStream domain, for a client on a leaf node.
+	Domain string
 }
 
 // Client is safe for concurrent use, and many concurrent calls are the way to
@@ -56,7 +60,7 @@ func New(conn *nats.Conn, options Options) (*Client, error) {
 	if err := errors.Join(CheckTenant(options.Tenant), wire.CheckName("the prefix", string(prefix))); err != nil {
 		return nil, err
 	}
-	js, err := jetstream.New(conn)
+	js, err := wire.JetStream(conn, options.Domain)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +68,7 @@ func New(conn *nats.Conn, options Options) (*Client, error) {
 		js:      js,
 		tenant:  options.Tenant,
 		prefix:  prefix,
-		objects: objects.NewStore(js, prefix, 0),
+		objects: objects.NewStore(js, prefix, objects.Options{}),
 		router:  router{lock: make(chan struct{}, 1)},
 	}, nil
 }
@@ -121,20 +125,22 @@ func (c *Client) submit(ctx context.Context, doc *schema.Document, msgID string)
 // upload puts a document's text in the tenant's bucket, and returns the message
 // that points to it.
 func (c *Client) upload(ctx context.Context, doc *schema.Document) ([]byte, error) {
-	pointer, content, err := objects.Detach(doc)
-	if err != nil {
-		return nil, err
-	}
+	pointer, content := objects.Detach(doc)
 	if _, err := c.objects.Open(ctx, c.tenant); errors.Is(err, jetstream.ErrBucketNotFound) {
-		// A worker creates it for a tenant that may not. If none does, Put tries.
-		ctx, cancel := context.WithTimeout(ctx, c.js.Options().DefaultTimeout)
-		_, _ = c.js.Conn().RequestMsgWithContext(ctx, c.newMsg(ctx, objects.Channel))
-		cancel()
+		if err := c.requestRoom(ctx, content); err != nil {
+			return nil, err
+		}
 	}
-	err = c.retry(ctx, func() error {
+	err := c.retry(ctx, func() error {
 		err := c.objects.Put(ctx, c.tenant, content)
-		if errors.Is(err, objects.ErrRefused) { // Unlike a queue, a bucket does not empty soon.
-			return schema.Errorf(schema.TooLarge, "the text is too large for a message, and %v; make room there, or send it in parts", err)
+		// Concurrent uploads may take the room first.
+		for tries := 0; errors.Is(err, objects.ErrRefused) && tries < 3; tries++ {
+			if err = c.requestRoom(ctx, content); err == nil {
+				err = c.objects.Put(ctx, c.tenant, content)
+			}
+		}
+		if errors.Is(err, objects.ErrRefused) { // Unlike a queue, a bucket may stay full for days.
+			return noRoom(err.Error())
 		}
 		return err
 	})
@@ -142,6 +148,26 @@ func (c *Client) upload(ctx context.Context, doc *schema.Document) ([]byte, erro
 		return nil, err
 	}
 	return schema.Encode(pointer)
+}
+
+// requestRoom asks a worker to create or enlarge the bucket, which a tenant may have no
+// permission to do. With no worker running, the client tries by itself.
+func (c *Client) requestRoom(ctx context.Context, content objects.Content) error {
+	request, size := c.newMsg(ctx, objects.Channel), content.Size()
+	request.Data = strconv.AppendInt(nil, size, 10)
+	waiting, cancel := context.WithTimeout(ctx, c.js.Options().DefaultTimeout)
+	defer cancel()
+	reply, err := c.js.Conn().RequestMsgWithContext(waiting, request)
+	if err != nil {
+		c.objects.Grow(ctx, c.tenant, size)
+	} else if cause := string(reply.Data); strings.HasPrefix(cause, wire.ErrLimit.Error()) {
+		return noRoom("its bucket cannot be created: " + cause)
+	}
+	return nil
+}
+
+func noRoom(cause string) error {
+	return schema.Errorf(schema.TooLarge, "the text is too large for a message, and %s; make room on the server, or send it in parts", cause)
 }
 
 // retry repeats a call on the tenant's bucket through an outage.
@@ -162,7 +188,7 @@ func (c *Client) Draft(ctx context.Context, draft *schema.Document) (*schema.Res
 		return nil, err
 	}
 	if room := int(c.js.Conn().MaxPayload()); !wire.Fits(msg, room) {
-		return schema.Failed(draft, schema.Errorf(schema.TooLarge, "the draft has %d bytes and the limit is %d; submit it as a document", wire.Size(msg), room)), nil
+		return schema.Failed(draft, schema.Errorf(schema.TooLarge, "the draft has %d bytes and the limit is %d; submit it as a document", wire.MessageSize(msg), room)), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, draftTimeout)
 	defer cancel()

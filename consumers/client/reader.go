@@ -35,6 +35,10 @@ type reader struct {
 	// received counts the messages of the present consumer, to notice a gap.
 	received uint64
 	position Position
+	// expired is set when results after position were gone before they were read.
+	expired bool
+	// caughtUp says that the server had no more results to send at its last message.
+	caughtUp bool
 }
 
 func after(position Position) jetstream.ConsumerConfig {
@@ -56,11 +60,17 @@ func (r *reader) subscribe(ctx context.Context) (err error) {
 		defer cancel()
 		config.DeliverSubject, r.received = r.inbox.Subject, 0
 		consumer, err := r.js.CreatePushConsumer(ctx, stream, config)
-		if err == nil && config.DeliverPolicy == jetstream.DeliverNewPolicy {
-			// "New" would skip results if this consumer had to be replaced.
-			r.advance(Position(consumer.CachedInfo().Delivered.Stream))
+		if err != nil {
+			return err
 		}
-		return err
+		// The server starts later than it was asked to only if the stream does. For "new",
+		// a fixed position keeps a replacement of this consumer from skipping results.
+		start := Position(consumer.CachedInfo().Delivered.Stream)
+		if skipped := r.position > 0 && start > r.position; skipped || config.DeliverPolicy == jetstream.DeliverNewPolicy {
+			r.expired = skipped
+			r.advance(start)
+		}
+		return nil
 	})
 	if err != nil {
 		r.close()
@@ -78,7 +88,8 @@ func (r *reader) close() {
 	}
 }
 
-// messages yields the results, across outages, and ends with an error.
+// messages yields the results, across outages, and ends with an error. It yields nil
+// when expired or caughtUp may have changed without a result.
 func (r *reader) messages(ctx context.Context) iter.Seq2[*nats.Msg, error] {
 	return func(yield func(*nats.Msg, error) bool) {
 		defer r.close()
@@ -88,10 +99,13 @@ func (r *reader) messages(ctx context.Context) iter.Seq2[*nats.Msg, error] {
 					yield(nil, cmp.Or(context.Cause(ctx), err))
 					return
 				}
+				if r.expired && !yield(nil, nil) {
+					return
+				}
 			}
 			if msg, err := r.next(ctx); err != nil {
 				r.close()
-			} else if msg != nil && !yield(msg, nil) {
+			} else if !yield(msg, nil) {
 				return
 			}
 		}
@@ -102,7 +116,7 @@ func (r *reader) messages(ctx context.Context) iter.Seq2[*nats.Msg, error] {
 var errGap = errors.New("messages were lost on the way")
 
 // next returns a result, or nil after a message of the server's own. After an
-// error the consumer is of no more use.
+// error the consumer must be replaced.
 func (r *reader) next(ctx context.Context) (*nats.Msg, error) {
 	ctx, cancel := context.WithTimeout(ctx, idleTimeout)
 	defer cancel()
@@ -114,6 +128,11 @@ func (r *reader) next(ctx context.Context) (*nats.Msg, error) {
 		if sent := msg.Header.Get("Nats-Last-Consumer"); sent != "" && sent != strconv.FormatUint(r.received, 10) {
 			return nil, errGap
 		}
+		// An idle heartbeat says how far the consumer has looked, past other tenants' results.
+		last, err := strconv.ParseUint(msg.Header.Get("Nats-Last-Stream"), 10, 64)
+		if r.caughtUp = err == nil && msg.Header.Get("Nats-Consumer-Stalled") == ""; r.caughtUp && Position(last) > r.position {
+			r.advance(Position(last))
+		}
 		if flowControl := cmp.Or(msg.Reply, msg.Header.Get("Nats-Consumer-Stalled")); flowControl != "" {
 			return nil, r.js.Conn().Publish(flowControl, nil)
 		}
@@ -123,6 +142,7 @@ func (r *reader) next(ctx context.Context) (*nats.Msg, error) {
 	if r.received++; err != nil || meta.Sequence.Consumer != r.received {
 		return nil, errGap
 	}
+	r.caughtUp = meta.NumPending == 0
 	r.advance(Position(meta.Sequence.Stream))
 	return msg, nil
 }

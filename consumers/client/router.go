@@ -67,8 +67,10 @@ func (r *route) run(ctx context.Context, results *reader) {
 	for msg, err := range results.messages(ctx) {
 		if err != nil {
 			r.err = err
-		} else if answer, ok := r.waiting.LoadAndDelete(msg.Header.Get(wire.InReplyTo)); ok {
-			answer.(chan []byte) <- msg.Data
+		} else if msg != nil {
+			if answer, ok := r.waiting.LoadAndDelete(msg.Header.Get(wire.InReplyTo)); ok {
+				answer.(chan []byte) <- msg.Data
+			}
 		}
 	}
 }

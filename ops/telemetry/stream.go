@@ -18,8 +18,8 @@ import (
 const streamInterval = 10 * time.Second
 
 // stream hands metrics on as OTLP JSON. The SDK offers its translation to OTLP
-// only inside its exporters, so stream stands where the HTTP exporter's network
-// would be. Nothing is dialled.
+// only inside its exporters, so stream acts as the HTTP exporter's transport.
+// It opens no connection.
 type stream struct {
 	publish atomic.Pointer[func(context.Context, []byte) error]
 }

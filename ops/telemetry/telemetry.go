@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -19,6 +18,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.opentelemetry.io/contrib/exporters/autoexport"
 	"go.opentelemetry.io/contrib/propagators/autoprop"
+	"go.opentelemetry.io/otel"
 	otelprometheus "go.opentelemetry.io/otel/exporters/prometheus"
 	"go.opentelemetry.io/otel/metric"
 	metricnoop "go.opentelemetry.io/otel/metric/noop"
@@ -44,9 +44,11 @@ type Telemetry struct {
 	shutdowns []func(context.Context) error
 }
 
-// Start reads the standard OTEL_ variables. It departs from them in one thing:
+// Start reads the standard OTEL_ variables. A bad value goes to OpenTelemetry's error
+// handler and is ignored. One default differs from the specification:
 // until an endpoint or an exporter is named, OTLP is off and few new traces are sampled.
 func Start(ctx context.Context, worker string) (*Telemetry, error) {
+	cleanEnvironment()
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	t := &Telemetry{
@@ -54,34 +56,32 @@ func Start(ctx context.Context, worker string) (*Telemetry, error) {
 		Propagator: autoprop.NewTextMapPropagator(),
 		Page:       promhttp.HandlerFor(registry, promhttp.HandlerOpts{EnableOpenMetrics: true}),
 	}
-	if strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") {
+	if os.Getenv("OTEL_SDK_DISABLED") == "true" {
 		return t, nil
 	}
 	service, err := resource.New(ctx, resource.WithTelemetrySDK(),
 		resource.WithAttributes(semconv.ServiceName("readlevel"), semconv.ServiceInstanceID(worker)), resource.WithFromEnv())
 	if err != nil {
-		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
+		otel.Handle(fmt.Errorf("ignoring a part of OTEL_RESOURCE_ATTRIBUTES: %w", err))
 	}
-	if err := errors.Join(t.startTraces(ctx, service), t.startMetrics(ctx, service, registry)); err != nil {
+	t.startTraces(ctx, service)
+	if err := t.startMetrics(ctx, service, registry); err != nil {
 		return nil, errors.Join(err, t.Shutdown(ctx))
 	}
 	return t, nil
 }
 
-func (t *Telemetry) startTraces(ctx context.Context, service *resource.Resource) error {
+func (t *Telemetry) startTraces(ctx context.Context, service *resource.Resource) {
 	options := []sdktrace.TracerProviderOption{sdktrace.WithResource(service)}
-	if exported("TRACES") {
-		exporter, err := autoexport.NewSpanExporter(ctx)
-		if err != nil {
-			return fmt.Errorf("OTEL_TRACES_EXPORTER or OTEL_EXPORTER_OTLP_PROTOCOL: %w", err)
-		}
+	all := exporters("TRACES", func() (sdktrace.SpanExporter, error) { return autoexport.NewSpanExporter(ctx) })
+	for _, exporter := range all {
 		options = append(options, sdktrace.WithBatcher(exporter))
-	} else if os.Getenv("OTEL_TRACES_SAMPLER") == "" {
+	}
+	if len(all) == 0 && os.Getenv("OTEL_TRACES_SAMPLER") == "" {
 		options = append(options, sdktrace.WithSampler(newRateLimitedSampler()))
 	}
 	provider := sdktrace.NewTracerProvider(options...)
 	t.Tracers, t.shutdowns = provider, append(t.shutdowns, provider.Shutdown)
-	return nil
 }
 
 func (t *Telemetry) startMetrics(ctx context.Context, service *resource.Resource, registry *prometheus.Registry) error {
@@ -90,11 +90,7 @@ func (t *Telemetry) startMetrics(ctx context.Context, service *resource.Resource
 		return err
 	}
 	options := []sdkmetric.Option{sdkmetric.WithResource(service), sdkmetric.WithReader(page)}
-	if exported("METRICS") {
-		reader, err := autoexport.NewMetricReader(ctx)
-		if err != nil {
-			return fmt.Errorf("OTEL_METRICS_EXPORTER or OTEL_EXPORTER_OTLP_PROTOCOL: %w", err)
-		}
+	for _, reader := range exporters("METRICS", func() (sdkmetric.Reader, error) { return autoexport.NewMetricReader(ctx) }) {
 		options = append(options, sdkmetric.WithReader(reader))
 	}
 	published, err := t.stream.reader(ctx)
@@ -104,12 +100,6 @@ func (t *Telemetry) startMetrics(ctx context.Context, service *resource.Resource
 	provider := sdkmetric.NewMeterProvider(append(options, sdkmetric.WithReader(published))...)
 	t.Meters, t.shutdowns = provider, append(t.shutdowns, provider.Shutdown)
 	return nil
-}
-
-// exported reports whether the environment names somewhere to send a signal.
-func exported(signal string) bool {
-	return os.Getenv("OTEL_"+signal+"_EXPORTER")+os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")+
-		os.Getenv("OTEL_EXPORTER_OTLP_"+signal+"_ENDPOINT") != ""
 }
 
 // PublishTo starts handing the metrics to publish at intervals, as OTLP JSON.

@@ -89,7 +89,7 @@ func (e *Entry) Read(ctx context.Context) ([]byte, error) {
 	if !complete {
 		return nil, damaged(e.info.Name)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, min(e.Size(), schema.MaxTextBytes)+bytes.MinRead))
+	data := bytes.NewBuffer(make([]byte, 0, min(e.Size(), maxListBytes)+bytes.MinRead))
 	size, err := data.ReadFrom(io.LimitReader(object, e.Size()+1))
 	switch {
 	case ctx.Err() != nil:
@@ -105,11 +105,11 @@ func (e *Entry) Read(ctx context.Context) ([]byte, error) {
 // isComplete reports whether the entry's chunks are there. nats.go would wait for
 // missing ones until its deadline, and hold up other documents meanwhile.
 func (e *Entry) isComplete(ctx context.Context) (bool, error) {
-	stream, err := e.js.Stream(ctx, "OBJ_"+e.info.Bucket)
+	stream, err := e.js.Stream(ctx, streamPrefix+e.info.Bucket)
 	if err != nil {
 		return false, err
 	}
-	chunks := "$O." + e.info.Bucket + ".C." + e.info.NUID
+	chunks := chunkSubject(e.info.Bucket, e.info.NUID)
 	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(chunks))
 	if err != nil {
 		return false, err
@@ -119,16 +119,15 @@ func (e *Entry) isComplete(ctx context.Context) (bool, error) {
 
 // Detach splits a document into an entry with its text or its sentences, and a
 // copy that points to the entry.
-func Detach(doc *schema.Document) (*schema.Document, Content, error) {
-	content := Content{Name: NewName(schema.Documents), Holder: schema.Documents, Data: []byte(doc.Text)}
-	var err error
+func Detach(doc *schema.Document) (*schema.Document, Content) {
+	content := Content{Name: NewName(schema.Documents), Holder: schema.Documents, Write: Bytes([]byte(doc.Text))}
 	if len(doc.Sentences) > 0 {
 		content.Header = nats.Header{"Content-Type": {listType}}
-		content.Data, err = json.Marshal(doc.Sentences)
+		content.Write = func(w io.Writer) error { return json.MarshalWrite(w, doc.Sentences) }
 	}
 	pointer := *doc
 	pointer.Text, pointer.Sentences, pointer.Object = "", nil, content.Name
-	return &pointer, content, err
+	return &pointer, content
 }
 
 // Document returns a copy of pointer with the entry's text in it, or with its

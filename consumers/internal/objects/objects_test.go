@@ -26,16 +26,16 @@ func TestAnEntryLastsAsLongAsWhatPointsToIt(t *testing.T) {
 		streams[channel] = must(js.CreateStream(ctx, jetstream.StreamConfig{Name: prefix.Stream(channel), Subjects: []string{prefix.Subject(channel, "*")}}))
 		must(js.Publish(ctx, prefix.Subject(channel, "acme"), nil))
 	}
-	store := objects.NewStore(js, prefix, 0)
+	store := objects.NewStore(js, prefix, objects.Options{})
 	for name, holder := range map[string]schema.Channel{
 		"readlevel/waiting": schema.Documents, "readlevel/failed": schema.Documents, "readlevel/result": schema.Results, "the sender's": schema.Documents,
 	} {
-		must(0, store.Put(ctx, "acme", objects.Content{Name: name, Holder: holder, Data: []byte("text")}))
+		must(0, store.Put(ctx, "acme", objects.Content{Name: name, Holder: holder, Write: objects.Bytes([]byte("text"))}))
 	}
-	otherPool := objects.NewStore(js, prefix+"-gpu", 0)
-	must(0, otherPool.Put(ctx, "acme", objects.Content{Name: "readlevel/theirs", Holder: schema.Results}))
-	must(0, store.Hold(ctx, "acme", "readlevel/failed", schema.Dead))
-	must(0, store.Hold(ctx, "acme", "readlevel/gone", schema.Dead))
+	otherPool := objects.NewStore(js, prefix+"-gpu", objects.Options{})
+	must(0, otherPool.Put(ctx, "acme", objects.Content{Name: "readlevel/theirs", Holder: schema.Results, Write: objects.Bytes(nil)}))
+	must(0, store.Hold(ctx, "acme", "readlevel/failed", schema.Dead, 0))
+	must(0, store.Hold(ctx, "acme", "readlevel/gone", schema.Dead, 0))
 
 	wantLeft := func(after string, want ...string) {
 		t.Helper()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -64,7 +63,7 @@ func Retry(ctx context.Context, conn *nats.Conn, target string, call func() erro
 			return backoff.Permanent(err)
 		case refused, !conn.IsConnected(), conn.Stats().Reconnects > reconnects:
 			lastResponse = time.Now()
-		case isForbidden(conn, target):
+		case IsForbidden(conn, target):
 			return backoff.Permanent(conn.LastError())
 		case time.Since(lastResponse) > maxNoResponse:
 			return backoff.Permanent(err)
@@ -77,15 +76,9 @@ func Retry(ctx context.Context, conn *nats.Conn, target string, call func() erro
 	return err
 }
 
-// IsTransient reports whether the server may accept later what it refuses now.
-func IsTransient(refusal *jetstream.APIError) bool {
-	return refusal.Code == http.StatusServiceUnavailable || refusal.Code == http.StatusTooManyRequests ||
-		refusal.ErrorCode == codeInProcess || refusal.ErrorCode == codeAccountFull
-}
-
-// isForbidden reports whether the server's last complaint was about a subject. It
+// IsForbidden reports whether the server's last complaint was about a subject. It
 // does not answer a request that permissions forbid.
-func isForbidden(conn *nats.Conn, target string) bool {
+func IsForbidden(conn *nats.Conn, target string) bool {
 	err := conn.LastError()
 	return errors.Is(err, nats.ErrPermissionViolation) && strings.Contains(err.Error(), target)
 }

@@ -1,12 +1,11 @@
 // Package wire holds the NATS conventions that the worker and the client share:
-// headers, sizes, names, replicas and retries.
+// headers, names, domains, storage limits and retries.
 //
 // Of this module it imports only schema.
 package wire
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -14,18 +13,10 @@ import (
 
 	"github.com/cenkalti/backoff/v4"
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 )
 
 // InReplyTo is the header in which a result repeats its document's Nats-Msg-Id.
 const InReplyTo = "readlevel-in-reply-to"
-
-// The server's error codes that nats.go has no names for.
-const (
-	codeAccountFull  jetstream.ErrorCode = 10002
-	codeNotClustered jetstream.ErrorCode = 10074
-	codeInProcess    jetstream.ErrorCode = 10158
-)
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,100}$`)
 
@@ -40,12 +31,12 @@ func CheckName(what, name string) error {
 	return nil
 }
 
-// Size returns a message's bytes as the server's max_payload counts them.
-func Size(msg *nats.Msg) int { return headerSize(msg.Header) + len(msg.Data) }
+// MessageSize returns a message's bytes as the server's max_payload counts them.
+func MessageSize(msg *nats.Msg) int { return headerSize(msg.Header) + len(msg.Data) }
 
 // Fits reports whether a stream with that much room would store a message.
 func Fits(msg *nats.Msg, room int) bool {
-	return Size(msg) <= room && headerSize(msg.Header) <= math.MaxUint16
+	return MessageSize(msg) <= room && headerSize(msg.Header) <= math.MaxUint16
 }
 
 func headerSize(header nats.Header) int {
@@ -59,19 +50,6 @@ func headerSize(header nats.Header) int {
 		}
 	}
 	return size
-}
-
-// Replicated calls create with the replicas asked for. For zero it gives three to
-// a cluster and one to a lone server.
-func Replicated[T any](replicas int, create func(replicas int) (T, error)) (T, error) {
-	if replicas > 0 {
-		return create(replicas)
-	}
-	created, err := create(3)
-	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == codeNotClustered {
-		return create(1)
-	}
-	return created, err
 }
 
 // Backoff returns the schedule for repeating a call to a server that is full or

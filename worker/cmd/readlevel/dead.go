@@ -31,7 +31,7 @@ func (f *letterFlags) each(s *session, take func(*consumers.DeadLetterQueue, *co
 		return err
 	}
 	defer conn.Close()
-	queue, err := consumers.OpenDeadLetterQueue(s.ctx, conn, s.settings.Prefix)
+	queue, err := consumers.OpenDeadLetterQueue(s.ctx, conn, s.settings.Config)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (c *deadReplayCommand) Run(s *session) error {
 	var failed error
 	err := c.each(s, func(queue *consumers.DeadLetterQueue, letter *consumers.DeadLetter) error {
 		seq, err := queue.Replay(s.ctx, letter)
-		if _, ownFault := errors.AsType[*schema.Error](err); ownFault {
+		if _, bodyGone := errors.AsType[*schema.Error](err); bodyGone {
 			failed = status(statusFailed)
 			_, err = fmt.Fprintf(s.stderr, "letter %d: not sent: %s\n", letter.Seq, report.Printable(err.Error()))
 		} else if err == nil {

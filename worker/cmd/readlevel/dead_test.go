@@ -30,11 +30,12 @@ func TestDeadLettersAreListedAndReplayed(t *testing.T) {
 	says("dead list", 0, "no dead letters")
 
 	stop := natstest.StartWorker(t, server.Connect())
-	for i, body := range []string{`{"id": "early\u001b[2J", "language": "ar", "object": "book"}`, "broken"} {
+	for i, body := range []string{`{"id": "early\u001b[2J\u009b", "language": "ar", "object": "book"}`, "broken"} {
 		must(js.Publish(t.Context(), "readlevel.documents.acme", []byte(body)))(t)
 		awaitMessage(schema.Results, uint64(i+1))
 	}
 	says("dead list", 0, "LETTER", "early\ufffd[2J", "object_not_found", "invalid_json")
+	says("dead list --json", 0, `early\u001b[2J\u009b`)
 	says("dead list --tenant other", 0, "no dead letters")
 	letters := decodeLines[consumers.DeadLetter](t, says("dead list --json --code invalid_json", 0))
 	if len(letters) != 1 || letters[0].Seq != 2 || letters[0].Tenant != "acme" {

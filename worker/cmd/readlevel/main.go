@@ -13,10 +13,10 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/worker"
+	"github.com/readlevel/readlevel/worker/internal/report"
 )
 
 // Exit statuses, beside 0.
@@ -94,5 +94,9 @@ func (s *session) withScorer(use func(*scorer.Scorer) error) error {
 
 // printJSON prints a value on one line.
 func (s *session) printJSON(value any) error {
-	return json.MarshalEncode(jsontext.NewEncoder(s.stdout), value, json.Deterministic(true))
+	line, err := json.Marshal(value, json.Deterministic(true))
+	if err == nil {
+		_, err = s.stdout.Write(append(report.PrintableJSON(line), '\n'))
+	}
+	return err
 }

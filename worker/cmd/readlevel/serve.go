@@ -23,6 +23,7 @@ func (c *serveCommand) Run(s *session) error {
 	for _, name := range worker.UnknownVariables() {
 		log.Warn("there is no such setting; check its spelling", "variable", name)
 	}
+	s.settings.LimitMemory()
 	if os.Getenv("GOGC") == "" {
 		go paceCollector(s.ctx)
 	}

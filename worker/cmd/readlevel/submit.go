@@ -45,7 +45,7 @@ func (c *submitCommand) Run(s *session) error {
 		return err
 	}
 	defer conn.Close()
-	sender, err := client.New(conn, client.Options{Tenant: c.Tenant, Prefix: s.settings.Prefix})
+	sender, err := client.New(conn, client.Options{Tenant: c.Tenant, Prefix: s.settings.Prefix, Domain: s.settings.Domain})
 	if err != nil {
 		return err
 	}

@@ -97,3 +97,11 @@ func TestSubmitSaysWhatIsWrong(t *testing.T) {
 	server.Stop()
 	says("submit", "start `readlevel serve`", statusFailed)
 }
+
+func TestJSONOutputEscapesWhatATerminalWouldObey(t *testing.T) {
+	const id = "a\u009b2J\u007f\u202e\u2066 قصة"
+	stdout, _, _ := command(t, `{"id": "`+id+`", "text": "نام الطفل."}`, "score", "--json")
+	if got := decodeLines[schema.Result](t, stdout)[0].ID; got != id || !strings.Contains(stdout, `"a\u009b2J\u007f\u202e\u2066 قصة"`) {
+		t.Errorf("the id came back as %q in %q", got, stdout)
+	}
+}

@@ -4,12 +4,14 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/readlevel/readlevel/schema"
 )
@@ -33,11 +35,29 @@ func (w jsonWriter) Write(_ string, _ schema.Offsets, result *schema.Result) err
 	if err != nil {
 		return err
 	}
-	_, err = w.out.Write(append(line, '\n'))
+	_, err = w.out.Write(append(PrintableJSON(line), '\n'))
 	return err
 }
 
 func (jsonWriter) Close() error { return nil }
+
+// PrintableJSON escapes the characters that JSON allows in a string but that a terminal
+// would obey, such as U+009B and the bidi controls. The value stays the same.
+func PrintableJSON(data []byte) []byte {
+	var escaped []byte
+	for {
+		i := bytes.IndexFunc(data, func(r rune) bool {
+			return r >= 0x7f && r <= 0x9f || r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+		})
+		if i < 0 && escaped == nil {
+			return data
+		} else if i < 0 {
+			return append(escaped, data...)
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		escaped, data = fmt.Appendf(append(escaped, data[:i]...), `\u%04x`, r), data[i+size:]
+	}
+}
 
 // Printable returns text on one line, with nothing in it that a terminal would
 // obey or that would reorder what follows it.

@@ -1,0 +1,74 @@
+package consumers
+
+import (
+	"context"
+	"slices"
+
+	"github.com/readlevel/readlevel/consumers/internal/objects"
+	"github.com/readlevel/readlevel/schema"
+)
+
+// load waits for a document's share of the budget, and returns the document with
+// its text in it.
+func (l *documentLane) load(ctx context.Context, d *delivery, doc *schema.Document) (*schema.Document, error) {
+	if doc.Object != "" {
+		return l.loadEntry(ctx, d, doc)
+	}
+	work := countWorkload(doc)
+	if err := l.budget.check(work.memory(doc)); err != nil {
+		return nil, err
+	}
+	return doc, l.reserve(ctx, d, work.bytes, work.memory(doc))
+}
+
+func (l *documentLane) reserve(ctx context.Context, d *delivery, text, memory int64) (err error) {
+	if d.memory, err = l.budget.reserve(ctx, d.tenant, text, memory); err != nil {
+		return err
+	}
+	l.inFlight.start(d)
+	return l.checkNotClaimed(ctx, d)
+}
+
+// loadEntry reserves memory for the worst that an entry of its size could hold,
+// reads it, and gives back what its text does not need.
+func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *schema.Document) (doc *schema.Document, err error) {
+	defer func() {
+		// An upload is removed with its answer, and another delivery may have given that.
+		if err != nil && schema.AsError(err).Code == schema.ObjectNotFound && objects.IsUpload(pointer.Object) {
+			if answered := l.checkStillQueued(ctx, d); answered != nil {
+				err = answered
+			}
+		}
+	}()
+	err = l.useBucket(ctx, func() (err error) {
+		d.entry, err = l.objects.Find(ctx, d.tenant, pointer.Object)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	size := min(d.entry.Size(), schema.MaxTextBytes)
+	worst := largestWorkload(size)
+	if isPacked(pointer.Format) {
+		worst = largestWorkload(schema.MaxTextBytes)
+	}
+	if err := l.reserve(ctx, d, size, worst.memory(pointer)); err != nil {
+		return nil, err
+	}
+	l.objects.Grow(ctx, d.tenant, 0) // Before the tenant's next uploads find the bucket full.
+	err = l.useBucket(ctx, func() (err error) {
+		doc, err = d.entry.Document(ctx, pointer)
+		return err
+	})
+	if err != nil || isPacked(pointer.Format) {
+		return doc, err
+	}
+	work := countWorkload(doc)
+	d.memory.lower(work.bytes, work.memory(doc))
+	return doc, l.budget.check(work.memory(doc))
+}
+
+// isPacked reports whether a format's text is known only once the scorer unpacks it.
+func isPacked(format schema.Format) bool {
+	return !slices.Contains([]schema.Format{"", schema.FormatText, schema.FormatHTML, schema.FormatMarkdown}, format)
+}
