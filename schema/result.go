@@ -68,6 +68,9 @@ type Sentence struct {
 	Above         bool      `json:"above,omitzero"`
 	Probabilities []float32 `json:"probabilities,omitzero"`
 	Diacritized   string    `json:"diacritized,omitzero"`
+	// Doubtful lists the words of Diacritized whose added marks may well be wrong.
+	// Its offsets are into Diacritized.
+	Doubtful []Span `json:"doubtful,omitzero"`
 	// Text is the sentence without markup, and NewLine is set if it starts a line
 	// or a paragraph. Both come with [IncludeText].
 	Text    string `json:"text,omitzero"`
@@ -75,6 +78,12 @@ type Sentence struct {
 	// Words holds all words when they were asked for, and otherwise those above
 	// the document's target.
 	Words []Word `json:"words,omitzero"`
+}
+
+// Span is a half-open range of offsets, in the unit that the document asked for.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
 }
 
 // Word is one word's analysis. Its offsets have the origin of its sentence's.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
@@ -19,11 +20,15 @@ func (c *formulasCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	diacritized := s.lines
+	diacritized := slices.Clone(s.lines)
 	for range c.Passes {
 		if c.Diacritize {
-			if diacritized, err = diacritizer.Diacritize(s.job, s.lines); err != nil {
+			restored, err := diacritizer.Diacritize(s.job, s.lines)
+			if err != nil {
 				return err
+			}
+			for i, line := range restored {
+				diacritized[i] = line.Text
 			}
 		}
 		if c.Formulas {

@@ -66,7 +66,15 @@ type FeatureExtractor interface {
 type Diacritizer interface {
 	// Diacritize returns each text with its missing marks added and every other
 	// character unchanged.
-	Diacritize(job *infer.Job, texts []string) ([]string, error)
+	Diacritize(job *infer.Job, texts []string) ([]Diacritized, error)
+}
+
+// Diacritized is a text with its vowel marks.
+type Diacritized struct {
+	Text string
+	// Doubtful lists the words whose added marks may well be wrong, in order, at byte
+	// offsets into Text.
+	Doubtful []schema.Span
 }
 
 // Variant is a view of a sentence as a table of strings, a row for each token

@@ -25,7 +25,7 @@ func annotate(c *chunk) error {
 			s.detailed().listed = words
 		}
 		if c.wants.counts {
-			s.detailed().counts = new(c.model.Language.Count(analysis, diacritized[at]))
+			s.detailed().counts = new(c.model.Language.Count(analysis, diacritized[at].Text))
 		}
 		if c.wants.analysis {
 			s.detailed().analysis = new(*analysis)
@@ -48,12 +48,12 @@ func (s *sentence) detailed() *details {
 
 // diacritize returns the texts with their vowel marks if anything needs them. They
 // are empty in a language that has none to restore.
-func (c *chunk) diacritize() ([]string, error) {
+func (c *chunk) diacritize() ([]lang.Diacritized, error) {
 	if !c.wants.diacritics && !c.wants.counts {
 		return nil, nil
 	}
 	if c.model.Language.Diacritizer == nil {
-		return make([]string, len(c.texts)), nil
+		return make([]lang.Diacritized, len(c.texts)), nil
 	}
 	diacritizer, err := c.model.Language.LoadDiacritizer()
 	if err != nil {

@@ -43,10 +43,10 @@ func newCache(bytes int) *cache {
 
 // entryBytes overestimates the memory that an entry holds.
 func entryBytes(key cacheKey, s sentence) int {
-	const entry, token = 400, 160
+	const entry, token, span = 400, 160, 32
 	bytes := entry + len(key.text) + 4*len(s.Probabilities)
 	if s.details != nil {
-		bytes += entry + len(s.diacritized) + token*len(s.listed)
+		bytes += entry + len(s.diacritized.Text) + span*len(s.diacritized.Doubtful) + token*len(s.listed)
 		if s.analysis != nil {
 			bytes += token * len(s.analysis.Tokens)
 		}

@@ -29,7 +29,7 @@ type sentence struct {
 type details struct {
 	// listed are the words for the result, at byte offsets into the sentence.
 	listed      []schema.Word
-	diacritized string
+	diacritized lang.Diacritized
 	counts      *schema.Counts
 	analysis    *lang.Sentence
 }

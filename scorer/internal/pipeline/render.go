@@ -63,7 +63,11 @@ func (d *doc) renderSentence(i int) schema.Sentence {
 		out.Text, out.NewLine = d.texts[i], d.startsLine(i)
 	}
 	if s.details != nil {
-		out.Diacritized, out.Words = s.diacritized, d.renderWords(i)
+		out.Diacritized, out.Words = s.diacritized.Text, d.renderWords(i)
+		ruler := text.NewRuler(out.Diacritized, d.Offsets)
+		for _, word := range s.diacritized.Doubtful {
+			out.Doubtful = append(out.Doubtful, schema.Span{Start: ruler.At(word.Start), End: ruler.At(word.End)})
+		}
 	}
 	return out
 }

@@ -3,9 +3,11 @@ package ar
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/features"
 	"github.com/readlevel/readlevel/scorer/internal/infer"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
@@ -16,6 +18,8 @@ const (
 	diacriticsBundle = "ar-diacritics"
 	diacriticsGraph  = "marks"
 	markClasses      = 2 * int(vowelCount)
+	// leastCertainty is the probability of its added marks below which a word is doubtful.
+	leastCertainty = 0.8
 )
 
 // diacritizer adds the marks that an author left out. It only ever inserts.
@@ -48,15 +52,15 @@ func newDiacritizer(library *bundle.Library) (lang.Diacritizer, error) {
 }
 
 // Diacritize runs the graph only for texts that leave some mark in doubt.
-func (d *diacritizer) Diacritize(job *infer.Job, texts []string) ([]string, error) {
-	vocalised := make([]string, len(texts))
+func (d *diacritizer) Diacritize(job *infer.Job, texts []string) ([]lang.Diacritized, error) {
+	vocalised := make([]lang.Diacritized, len(texts))
 	var rows []infer.Row
-	var doubtful []int
+	var unsettled []int
 	for i, text := range texts {
 		var settled bool
 		if vocalised[i], settled = fillMarks(text, nil); !settled {
 			rows = append(rows, infer.Row{IDs: d.encoder.IDs(&lang.Sentence{Text: text})})
-			doubtful = append(doubtful, i)
+			unsettled = append(unsettled, i)
 		}
 	}
 	if len(rows) == 0 {
@@ -66,7 +70,7 @@ func (d *diacritizer) Diacritize(job *infer.Job, texts []string) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	for row, i := range doubtful {
+	for row, i := range unsettled {
 		vocalised[i], _ = fillMarks(texts[i], scores[row])
 	}
 	return vocalised, nil
@@ -74,12 +78,13 @@ func (d *diacritizer) Diacritize(job *infer.Job, texts []string) ([]string, erro
 
 // fillMarks returns text with its missing marks, given the scores of each class
 // for each row of the letters variant. With no scores, it says if it needed any.
-func fillMarks(text string, scores []float32) (vocalised string, settled bool) {
+func fillMarks(text string, scores []float32) (vocalised lang.Diacritized, settled bool) {
 	var out strings.Builder
 	copied, row := 0, 0
 	settled = true
 	writesShadda := scores != nil && strings.ContainsRune(text, shaddaMark)
 	spellRows(text, func(word []glyph) {
+		start, certainty := out.Len()+word[0].start-copied, 1.0
 		for i := range word {
 			var marks string
 			switch g := &word[i]; {
@@ -90,6 +95,7 @@ func fillMarks(text string, scores []float32) (vocalised string, settled bool) {
 				marks = marksText(noVowel, lacksShadda(word, i, scores[(row+i)*markClasses:], writesShadda))
 			case scores != nil:
 				marks = likeliestMarks(word, i, scores[(row+i)*markClasses:][:markClasses])
+				certainty *= probability(g, marks, scores[(row+i)*markClasses:][:markClasses])
 			case g.vowel == noVowel && !isSilent(word, i):
 				settled = false
 			}
@@ -101,13 +107,40 @@ func fillMarks(text string, scores []float32) (vocalised string, settled bool) {
 				copied = word[i].end
 			}
 		}
+		if certainty < leastCertainty {
+			vocalised.Doubtful = append(vocalised.Doubtful, schema.Span{Start: start, End: out.Len() + word[len(word)-1].end - copied})
+		}
 		row += len(word)
 	})
 	if copied == 0 {
-		return text, settled
+		vocalised.Text = text
+		return vocalised, settled
 	}
 	out.WriteString(text[copied:])
-	return out.String(), settled
+	vocalised.Text = out.String()
+	return vocalised, settled
+}
+
+// probability returns that of the marks which are added to a letter with no vowel.
+func probability(g *glyph, marks string, scores []float32) float64 {
+	const negligible = -6
+	if isAlef(g.base) && marks == "" {
+		return 1
+	}
+	last, _ := utf8.DecodeLastRuneInString(marks)
+	class := int(vowelOf(last))
+	if g.shadda {
+		scores = scores[vowelCount:]
+	} else if strings.ContainsRune(marks, shaddaMark) {
+		class += int(vowelCount)
+	}
+	sum := 1.0
+	for other, score := range scores {
+		if odds := score - scores[class]; other != class && odds > negligible {
+			sum += math.Exp(float64(odds))
+		}
+	}
+	return 1 / sum
 }
 
 // isSilent reports whether the marks around a letter show that it takes none: it

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -25,8 +26,15 @@ func vocaliser(tb testing.TB) func(texts ...string) []string {
 		if err != nil {
 			tb.Error(err)
 		}
-		return vocalised
+		return textsOf(vocalised)
 	}
+}
+
+func textsOf(vocalised []lang.Diacritized) (texts []string) {
+	for _, each := range vocalised {
+		texts = append(texts, each.Text)
+	}
+	return texts
 }
 
 func isVowelMark(r rune) bool { return '\u064b' <= r && r <= sukunMark }
@@ -85,8 +93,8 @@ func TestAnAuthorsMarkGuidesTheRestOfTheWord(t *testing.T) {
 func TestVocalisedTextNeedsNoGraph(t *testing.T) {
 	texts := []string{"يَلْعَبُ الصَّدِيقَانِ فِي السُّوقِ كَثِيراً.", "إلَى الْبَيْتِ"}
 	got, err := (&diacritizer{}).Diacritize(bundletest.Job(t.Context()), texts)
-	if want := []string{texts[0], "إِلَى الْبَيْتِ"}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %s and %v, want %s", got, err, want)
+	if want := []string{texts[0], "إِلَى الْبَيْتِ"}; err != nil || !slices.Equal(textsOf(got), want) {
+		t.Errorf("got %v and %v, want %s", got, err, want)
 	}
 }
 
@@ -136,6 +144,20 @@ func TestDiacritizeOnlyAddsMarks(t *testing.T) {
 	}
 }
 
+func TestAWordIsDoubtfulWhenItsAddedMarksAreUnlikely(t *testing.T) {
+	// Every letter is sure of a fatha, but for the second of the second word and the last of the text.
+	const text = "🙂 كتب درس، جلسَ"
+	scores := make([]float32, 10*markClasses)
+	for row := range 10 {
+		scores[row*markClasses+int(fatha)] = 20
+	}
+	scores[4*markClasses+int(sukun)], scores[9*markClasses+int(damma)] = 19.5, 20
+	got, _ := fillMarks(text, scores)
+	if len(got.Doubtful) != 1 || got.Text[got.Doubtful[0].Start:got.Doubtful[0].End] != "دَرَسَ" {
+		t.Errorf("got %v, want the second word alone: the writer gave the last its vowel", got)
+	}
+}
+
 func FuzzFillMarks(f *testing.F) {
 	f.Add("ﻷَنّ الـولداً ﷲ… 3.5\xd9", uint64(1))
 	f.Fuzz(func(t *testing.T, text string, seed uint64) {
@@ -144,8 +166,14 @@ func FuzzFillMarks(f *testing.F) {
 		for i := range scores {
 			scores[i] = random.Float32()
 		}
-		if got, _ := fillMarks(text, scores); !onlyAddsMarks(text, got) {
-			t.Errorf("%+q became %+q", text, got)
+		got, _ := fillMarks(text, scores)
+		if !onlyAddsMarks(text, got.Text) {
+			t.Errorf("%+q became %+q", text, got.Text)
+		}
+		for _, word := range got.Doubtful {
+			if word.Start < 0 || word.End <= word.Start || word.End > len(got.Text) || !utf8.RuneStart(got.Text[word.Start]) {
+				t.Errorf("%+q has a doubtful word at %v", got.Text, word)
+			}
 		}
 	})
 }

@@ -42,11 +42,11 @@ func vowelOf(r rune) vowel {
 
 // glyph is a normalised character with the marks that its author gave it.
 type glyph struct {
-	// end is the offset in the text at which more marks for it would go.
-	end    int
-	base   rune
-	vowel  vowel
-	shadda bool
+	// start is its offset in the text, and end that at which more marks for it would go.
+	start, end int
+	base       rune
+	vowel      vowel
+	shadda     bool
 	// tied is set when it shares a ligature with the glyph before it.
 	tied bool
 	// lent is set when it was written with the marks of the glyph before it.
@@ -57,6 +57,8 @@ type glyph struct {
 type speller struct {
 	word []glyph
 	emit func(class, []glyph)
+	// at is the offset of the character that is being read.
+	at int
 }
 
 // spell calls emit with the letters of each Arabic word, and with each other
@@ -65,10 +67,10 @@ func spell(text string, emit func(class, []glyph)) {
 	s := speller{word: make([]glyph, 0, 16), emit: emit}
 	for end := 0; end < len(text); {
 		r, size := utf8.DecodeRuneInString(text[end:])
-		end += size
+		s.at, end = end, end+size
 		switch {
 		case isPlainLetter(r):
-			s.word = append(s.word, glyph{base: r, end: end})
+			s.word = append(s.word, glyph{base: r, start: s.at, end: end})
 		case '\u064b' <= r && r <= hamzaBelow:
 			s.addMark(r, end)
 		case r == ' ':
@@ -100,12 +102,12 @@ func (s *speller) add(r rune, end int, tied bool) {
 	case mark:
 		s.addMark(r, end)
 	case letter:
-		s.word = append(s.word, glyph{base: r, end: end, tied: tied && len(s.word) > 0})
+		s.word = append(s.word, glyph{base: r, start: s.at, end: end, tied: tied && len(s.word) > 0})
 	case space:
 		s.flush()
 	default:
 		s.flush()
-		s.emit(class, append(s.word, glyph{base: r, end: end}))
+		s.emit(class, append(s.word, glyph{base: r, start: s.at, end: end}))
 	}
 }
 
