@@ -77,3 +77,8 @@ func (b *budget) check(memory int64) error {
 	return schema.Errorf(schema.TooLarge, `the document may need %d MiB of memory and a worker has %d MiB for one; `+
 		`ask for less in "include", leave out the target, send it in parts, or give the workers more memory`, memory>>20, b.long.capacity>>20)
 }
+
+// covers reports whether the reservation is enough for a document.
+func (r reservation) covers(text, memory int64) bool {
+	return r.weight >= min(r.pool.weight(text, memory), r.pool.capacity)
+}

@@ -64,7 +64,7 @@ const (
 // memory estimates the bytes that the workload takes with a document's options.
 func (w workload) memory(doc *schema.Document) int64 {
 	perByte, perSentence, perWord := int64(bytesPerByte), bytesPerSentence, int64(0)
-	if doc.Target != nil {
+	if doc.Target != nil || doc.TargetGrade != nil {
 		perWord = bytesPerWord // Every word may be above the target.
 	}
 	for _, part := range doc.Include {

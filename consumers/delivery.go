@@ -37,6 +37,9 @@ type delivery struct {
 	memory reservation
 }
 
+// isDirect reports whether the document comes from a caller who waits, and not from the stream.
+func (d *delivery) isDirect() bool { return d.Msg == nil }
+
 func newDelivery(msg *nats.Msg, seq uint64, stored time.Time, count uint64) *delivery {
 	return &delivery{
 		Msg:      msg,

@@ -53,7 +53,7 @@ func (l *documentLane) score(ctx context.Context, d *delivery, doc *schema.Docum
 	if err != nil {
 		return nil, err
 	}
-	return l.attempt(ctx, d, doc)
+	return l.fitFile(ctx, d, doc, func(doc *schema.Document) (*schema.Result, error) { return l.attempt(ctx, d, doc) })
 }
 
 // fail decides what happens to a document that got no level. A permanent failure is

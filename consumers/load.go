@@ -2,7 +2,6 @@ package consumers
 
 import (
 	"context"
-	"slices"
 
 	"github.com/readlevel/readlevel/consumers/internal/objects"
 	"github.com/readlevel/readlevel/schema"
@@ -14,6 +13,9 @@ func (l *documentLane) load(ctx context.Context, d *delivery, doc *schema.Docume
 	if doc.Object != "" {
 		return l.loadEntry(ctx, d, doc)
 	}
+	if doc.Format.IsFile() {
+		return doc, l.reserve(ctx, d, 0, readingMemory(int64(len(doc.File))))
+	}
 	work := countWorkload(doc)
 	if err := l.budget.check(work.memory(doc)); err != nil {
 		return nil, err
@@ -22,7 +24,7 @@ func (l *documentLane) load(ctx context.Context, d *delivery, doc *schema.Docume
 }
 
 func (l *documentLane) reserve(ctx context.Context, d *delivery, text, memory int64) (err error) {
-	if d.memory, err = l.budget.reserve(ctx, d.tenant, text, memory); err != nil {
+	if d.memory, err = l.budget.reserve(ctx, d.tenant, text, memory); err != nil || d.isDirect() {
 		return err
 	}
 	l.inFlight.start(d)
@@ -34,7 +36,7 @@ func (l *documentLane) reserve(ctx context.Context, d *delivery, text, memory in
 func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *schema.Document) (doc *schema.Document, err error) {
 	defer func() {
 		// An upload is removed with its answer, and another delivery may have given that.
-		if err != nil && schema.AsError(err).Code == schema.ObjectNotFound && objects.IsUpload(pointer.Object) {
+		if err != nil && schema.AsError(err).Code == schema.ObjectNotFound && objects.IsUpload(pointer.Object) && !d.isDirect() {
 			if answered := l.checkStillQueued(ctx, d); answered != nil {
 				err = answered
 			}
@@ -48,11 +50,11 @@ func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *sche
 		return nil, err
 	}
 	size := min(d.entry.Size(), schema.MaxTextBytes)
-	worst := largestWorkload(size)
-	if isPacked(pointer.Format) {
-		worst = largestWorkload(schema.MaxTextBytes)
+	memory := largestWorkload(size).memory(pointer)
+	if pointer.Format.IsFile() {
+		size, memory = 0, readingMemory(d.entry.Size())
 	}
-	if err := l.reserve(ctx, d, size, worst.memory(pointer)); err != nil {
+	if err := l.reserve(ctx, d, size, memory); err != nil {
 		return nil, err
 	}
 	l.objects.Grow(ctx, d.tenant, 0) // Before the tenant's next uploads find the bucket full.
@@ -60,15 +62,10 @@ func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *sche
 		doc, err = d.entry.Document(ctx, pointer)
 		return err
 	})
-	if err != nil || isPacked(pointer.Format) {
+	if err != nil || pointer.Format.IsFile() {
 		return doc, err
 	}
 	work := countWorkload(doc)
 	d.memory.lower(work.bytes, work.memory(doc))
 	return doc, l.budget.check(work.memory(doc))
-}
-
-// isPacked reports whether a format's text is known only once the scorer unpacks it.
-func isPacked(format schema.Format) bool {
-	return !slices.Contains([]schema.Format{"", schema.FormatText, schema.FormatHTML, schema.FormatMarkdown}, format)
 }

@@ -44,6 +44,7 @@ type Service struct {
 	instruments *instruments
 	budget      *budget
 	running     atomic.Pointer[documentLane]
+	direct      atomic.Pointer[directLane]
 }
 
 // Open creates the streams and the shared consumer where they are missing, so
@@ -95,6 +96,8 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	var lanes sync.WaitGroup
 	lanes.Go(func() { s.sweepRegularly(ctx, documents) })
 	lanes.Go(func() { documents.run(ctx, work); stop() })
+	direct := &directLane{documents: documents, drafts: drafts, work: work}
+	s.direct.Store(direct)
 	s.running.Store(documents)
 	<-ctx.Done()
 	s.running.Store(nil)
@@ -102,6 +105,7 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 
 	defer time.AfterFunc(s.config.DrainTimeout, abandon).Stop()
 	err = endpoints.Stop()
+	direct.drain()
 	drafts.drain()
 	lanes.Wait()
 	if s.conn.IsClosed() {

@@ -48,8 +48,9 @@ func TestTheSchemasNameTheFieldsOfTheGoTypes(t *testing.T) {
 	} {
 		var fields []string
 		for field := range goType.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			fields = append(fields, name)
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" {
+				fields = append(fields, name)
+			}
 		}
 		slices.Sort(fields)
 		if properties := slices.Sorted(maps.Keys(d.Properties)); !slices.Equal(fields, properties) {

@@ -10,6 +10,7 @@ import (
 // Limits on one document. Past them it is refused with [TooLarge].
 const (
 	MaxTextBytes     = 32 << 20
+	MaxFileBytes     = 128 << 20
 	MaxSentences     = 500_000
 	MaxSentenceBytes = 256 << 10
 	// MaxDetailedBytes is the most text whose words or features a result gives.
@@ -20,8 +21,8 @@ const (
 	MaxKnownWordsBytes = 256 << 10
 )
 
-// Document asks for the level of a text. ID and exactly one of Text, Sentences
-// and Object are required; the zero value of any other field is its default.
+// Document asks for the level of a text. ID and exactly one of Text, Sentences,
+// File and Object are required; the zero value of any other field is its default.
 type Document struct {
 	ID string `json:"id"`
 	// Revision orders the drafts of one ID: higher is newer.
@@ -32,7 +33,13 @@ type Document struct {
 	Text string `json:"text,omitzero"`
 	// Sentences are already split: each gets one level, in order.
 	Sentences []string `json:"sentences,omitzero"`
-	// Object names the entry of the tenant's Object Store that holds the text.
+	// File holds a DOCX, EPUB or PDF file, as Format says. No JSON message carries
+	// one: it travels as an Object Store entry or an HTTP body.
+	File []byte `json:"-"`
+	// CheckText, if set, is given the text of File once that has been read. An error
+	// from it ends the scoring, so a caller can refuse a small file that holds much.
+	CheckText func(text string) error `json:"-"`
+	// Object names the entry of the tenant's Object Store that holds the text or file.
 	Object string `json:"object,omitzero"`
 
 	// Language is a tag such as "ar" or "ar-EG". When empty it is detected.
@@ -54,7 +61,7 @@ type Document struct {
 	Offsets    Offsets   `json:"offsets,omitzero"`
 }
 
-// Format is the markup of a document's text.
+// Format is the markup of a document's text, or the kind of its file.
 type Format string
 
 // The formats. The first is the default.
@@ -62,6 +69,9 @@ const (
 	FormatText     Format = "text"
 	FormatHTML     Format = "html"
 	FormatMarkdown Format = "markdown"
+	FormatDOCX     Format = "docx"
+	FormatEPUB     Format = "epub"
+	FormatPDF      Format = "pdf"
 )
 
 // LineBreaks says which line breaks of a plain text end a sentence.
@@ -120,7 +130,8 @@ func (d *Document) Validate() error {
 	for _, err := range []*Error{
 		d.checkIdentity(),
 		d.checkBody(),
-		oneOf("format", d.Format, FormatText, FormatHTML, FormatMarkdown),
+		oneOf("format", d.Format, FormatText, FormatHTML, FormatMarkdown, FormatDOCX, FormatEPUB, FormatPDF),
+		d.checkFile(),
 		oneOf("line_breaks", d.LineBreaks, BreaksAuto, BreaksSentence, BreaksSpace),
 		oneOf("skip", d.Skip, SkipAuto, SkipNone),
 		oneOf("aggregate", d.Aggregate, AggregateCalibrated, AggregateMax, AggregateP90, AggregateMean),
@@ -151,7 +162,7 @@ func (d *Document) checkIdentity() *Error {
 
 func (d *Document) checkBody() *Error {
 	bodies := 0
-	for _, given := range []bool{d.Text != "", len(d.Sentences) > 0, d.Object != ""} {
+	for _, given := range []bool{d.Text != "", len(d.Sentences) > 0, len(d.File) > 0, d.Object != ""} {
 		if given {
 			bodies++
 		}
@@ -204,7 +215,7 @@ func (d *Document) checkReader() *Error {
 	return nil
 }
 
-// Size returns the bytes of text that the document carries.
+// Size returns the bytes of text that the document carries, which leaves out a File.
 func (d *Document) Size() int {
 	size := len(d.Text)
 	for _, sentence := range d.Sentences {

@@ -34,6 +34,14 @@ const (
 	Internal          Code = "internal"
 )
 
+// Failures that lie in an HTTP request.
+const (
+	Unauthorized         Code = "unauthorized"
+	Forbidden            Code = "forbidden"
+	UnsupportedMediaType Code = "unsupported_media_type"
+	IncompleteBody       Code = "incomplete_body"
+)
+
 // Error is a failure as a sender sees it. Its message says what is wrong and
 // what to do, and never quotes the document's text.
 type Error struct {

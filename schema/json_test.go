@@ -32,7 +32,7 @@ func TestABadMessageNamesItsCauseAndKeepsItsID(t *testing.T) {
 		{`{"id": "a", "text": "x", "target": "6"}`, "a", schema.InvalidValue, `"target" must be a whole number`},
 		{`{"id": "a", "text": "x", "revision": 1.5}`, "a", schema.InvalidValue, `"revision" must be a whole number`},
 		{`{"id": "a", "sentences": ["x", 1]}`, "a", schema.InvalidValue, `"sentences" must be an array of strings`},
-		{`{"id": "a", "text": "x", "format": "pdf"}`, "a", schema.InvalidValue, `"pdf"`},
+		{`{"id": "a", "text": "x", "format": "rtf"}`, "a", schema.InvalidValue, `"rtf"`},
 		{`{"id": "a", "text": "x", "include": ["lemmas"]}`, "a", schema.InvalidValue, `"lemmas"`},
 		{`{"id": "a", "text": "x", "metadata": 3}`, "a", schema.InvalidValue, `"metadata"`},
 		{`{"id": "` + strings.Repeat("a", 2000) + `", "text": "x"}`, "", schema.TooLarge, `"id"`},

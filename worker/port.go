@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"github.com/readlevel/readlevel/worker/internal/api"
 )
 
 // checkTimeout is how long one short inference may take before it counts as hung.
@@ -20,6 +22,7 @@ type port struct {
 	server   *http.Server
 	listener net.Listener
 	checks   atomic.Pointer[checks]
+	api      atomic.Pointer[http.Handler]
 }
 
 // checks answer the probes of a worker that has started.
@@ -37,9 +40,30 @@ func listen(address string, metrics http.Handler) (*port, error) {
 	p.Handle("GET /metrics", metrics)
 	p.Handle("GET /healthz", probe(p.healthy))
 	p.Handle("GET /readyz", probe(p.ready))
-	p.server = &http.Server{Handler: p, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
+	p.mountAPI(api.Starting())
+	for _, path := range api.Paths() {
+		p.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { (*p.api.Load()).ServeHTTP(w, r) })
+	}
+	p.server = &http.Server{
+		Handler: p, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
 	go p.server.Serve(listener) //nolint:errcheck // It returns only when the port is closed.
 	return p, nil
+}
+
+func (p *port) mountAPI(handler http.Handler) { p.api.Store(&handler) }
+
+// isLoopback reports whether only this host can reach the port. A caller's own address
+// would not tell: a sidecar proxy forwards strangers from loopback.
+func (p *port) isLoopback() bool { return p.listener.Addr().(*net.TCPAddr).IP.IsLoopback() }
+
+// close lets the last answers leave, and then closes every connection.
+func (p *port) close(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = p.server.Shutdown(ctx) // It fails only by waiting for a connection that Close ends.
+	return p.server.Close()
 }
 
 // healthy does not fail for an outage of another server, which a restart would not fix.

@@ -13,9 +13,9 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/readlevel/readlevel/consumers"
-	"github.com/readlevel/readlevel/consumers/client"
 	"github.com/readlevel/readlevel/ops/telemetry"
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/worker/internal/api"
 	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
@@ -55,7 +55,7 @@ func (s *Settings) Logger(out io.Writer) *slog.Logger {
 // then call [Worker.Run].
 func Start(ctx context.Context, settings *Settings, logger *slog.Logger) (*Worker, error) {
 	w := &Worker{settings: settings, log: logger}
-	for _, step := range []func(context.Context) error{w.startTelemetry, w.openPort, w.warm, w.join, w.openService, w.mountEditor} {
+	for _, step := range []func(context.Context) error{w.startTelemetry, w.openPort, w.warm, w.join, w.openService, w.mountAPI} {
 		if err := step(ctx); err != nil {
 			w.stop()
 			return nil, err
@@ -122,7 +122,7 @@ func (w *Worker) openPort(context.Context) (err error) {
 		return err
 	}
 	w.HTTP = w.port.listener.Addr().String()
-	w.onStop("close the HTTP port", func(context.Context) error { return w.port.server.Close() })
+	w.onStop("close the HTTP port", w.port.close)
 	return nil
 }
 
@@ -212,17 +212,24 @@ func (w *Worker) openService(ctx context.Context) (err error) {
 	return nil
 }
 
-func (w *Worker) mountEditor(context.Context) error {
-	if on := w.settings.Editor; on == nil && w.settings.URL != "" || on != nil && !*on {
-		return nil
-	}
-	drafts, err := client.New(w.conn, client.Options{Tenant: "editor", Prefix: w.settings.Prefix, Domain: w.settings.Domain})
+func (w *Worker) mountAPI(context.Context) error {
+	tenants, err := w.settings.tenants()
 	if err != nil {
 		return err
 	}
-	w.stops = append(w.stops, drafts.Close)
-	host, _, err := splitAddress(w.settings.HTTPAddr)
-	w.port.Handle("/", editor.New(drafts, w.scorer.Models(), append([]string{host}, w.settings.EditorHosts...)...))
+	host, _, _ := splitAddress(w.settings.HTTPAddr) // Validate has seen it.
+	w.port.mountAPI(api.New(w.service, api.Options{
+		Models: w.scorer.Models(), Requests: w.settings.InFlight,
+		Tokens: tenants, Loopback: w.port.isLoopback(), Host: host,
+		Tracers: w.telemetry.Tracers, Meters: w.telemetry.Meters, Propagator: w.telemetry.Propagator,
+	}))
+	if on := w.settings.Editor; on == nil && w.settings.URL != "" || on != nil && !*on {
+		return nil
+	}
+	if len(tenants) == 0 && !w.port.isLoopback() {
+		w.log.Warn("the editor needs a token beyond loopback, and there is none; set READLEVEL_HTTP_TOKENS")
+	}
+	w.port.Handle("/", editor.New(append([]string{host}, w.settings.EditorHosts...)...))
 	w.Editor = "http://" + w.HTTP + "/"
-	return err
+	return nil
 }

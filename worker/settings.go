@@ -29,6 +29,8 @@ type Settings struct {
 	Broker
 
 	HTTPAddr string `envconfig:"READLEVEL_HTTP_ADDR"`
+	// HTTPTokens are the API's bearer tokens, each as tenant:token.
+	HTTPTokens []string `envconfig:"READLEVEL_HTTP_TOKENS"`
 	// Editor is nil where it is on with the embedded server and off otherwise.
 	Editor      *bool    `envconfig:"READLEVEL_EDITOR"`
 	EditorHosts []string `envconfig:"READLEVEL_EDITOR_HOSTS"`
@@ -120,6 +122,9 @@ func form(goType string) string {
 // Validate names every setting that is out of bounds, and its bound.
 func (s *Settings) Validate() error {
 	errs := []error{s.Config.Validate(), s.checkBroker(), checkAddress("READLEVEL_HTTP_ADDR", s.HTTPAddr)}
+	if _, err := s.tenants(); err != nil {
+		errs = append(errs, err)
+	}
 	if err := s.Device.Validate(); err != nil {
 		errs = append(errs, fmt.Errorf("READLEVEL_DEVICE: %w", err))
 	}

@@ -45,7 +45,20 @@ models:
   #  persistentVolumeClaim: {claimName: bundles}
   subPath: ""
 
-# The editor page has no log-in: all that can reach the Service can use it.
+# The HTTP API, on the Service's port 8080. It refuses every call until it has tokens.
+api:
+  # A Secret whose key "tokens" holds tenant:token entries, with commas between.
+  tokensSecretName: ""
+  # With a host, an Ingress publishes the API, and the editor if that is on, over TLS.
+  ingress:
+    host: ""
+    className: ""
+    # Empty: the controller's default certificate.
+    tlsSecretName: ""
+    # Raise the controller's limit on bodies here, if you send books.
+    annotations: {}
+
+# The editor page. It asks writers for a token of the API.
 editor:
   enabled: false
   # The host names that it is opened at, besides localhost and IP addresses.

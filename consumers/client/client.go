@@ -107,7 +107,7 @@ func (c *Client) submit(ctx context.Context, doc *schema.Document, msgID string)
 	msg.Header.Set(jetstream.MsgIDHeader, msgID)
 	room := int(c.js.Conn().MaxPayload())
 	var err error
-	if doc.Size() <= room {
+	if doc.Size() <= room && doc.File == nil {
 		msg.Data, err = schema.Encode(doc)
 	}
 	if err == nil && (msg.Data == nil || !wire.Fits(msg, room)) {
@@ -181,6 +181,8 @@ func (c *Client) retry(ctx context.Context, call func() error) error {
 func (c *Client) Draft(ctx context.Context, draft *schema.Document) (*schema.Result, error) {
 	if err := draft.Validate(); err != nil {
 		return schema.Failed(draft, err), nil
+	} else if draft.Format.IsFile() {
+		return schema.Failed(draft, schema.Errorf(schema.UnsupportedOption, "a draft cannot be a %s file; submit it as a document", draft.Format)), nil
 	}
 	msg := c.newMsg(ctx, schema.Drafts)
 	var err error

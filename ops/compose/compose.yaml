@@ -1,6 +1,6 @@
 # A worker with its broker and its monitoring, on one machine:
-#   docker compose -f ops/compose/compose.yaml up --build
-# Nothing asks for a log-in, so every port is published on loopback only.
+#   READLEVEL_HTTP_TOKENS=default:$(openssl rand -hex 24) docker compose -f ops/compose/compose.yaml up --build
+# Only the API and the editor ask for a token, so every port is published on loopback only.
 name: readlevel
 
 services:
@@ -18,6 +18,7 @@ services:
     environment:
       READLEVEL_NATS_URL: nats://nats:4222
       READLEVEL_EDITOR: "true"
+      READLEVEL_HTTP_TOKENS: ${READLEVEL_HTTP_TOKENS:-}
       OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: http://collector:4318/v1/traces
     ports: ["127.0.0.1:8080:8080"]
     read_only: true

@@ -9,6 +9,9 @@ settings:
   OTEL_SDK_DISABLED: false
 models:
   volume: {persistentVolumeClaim: {claimName: bundles}}
+api:
+  tokensSecretName: readlevel-tokens
+  ingress: {host: levels.example, className: nginx, tlsSecretName: levels-tls}
 editor: {enabled: true, hosts: [writers.example]}
 pools:
   cpu: {autoscaling: {enabled: true}}

@@ -9,7 +9,7 @@
   "READLEVEL_DEVICE" (last .).device
   "READLEVEL_DRAIN_TIMEOUT" (printf "%ds" (int $values.drainSeconds))
   "READLEVEL_EDITOR" $values.editor.enabled
-  "READLEVEL_EDITOR_HOSTS" (join "," $values.editor.hosts)
+  "READLEVEL_EDITOR_HOSTS" (append $values.editor.hosts $values.api.ingress.host | compact | join ",")
   "READLEVEL_MODEL_DIR" (ternary "" "/etc/readlevel/models" (empty $values.models.volume))
   "READLEVEL_NATS_NKEY" (ternary "/etc/readlevel/auth/user.nk" "" (eq $auth.method "nkey"))
   "READLEVEL_NATS_CREDS" (ternary "/etc/readlevel/auth/user.creds" "" (eq $auth.method "creds"))
@@ -27,6 +27,8 @@
 {{- range $name, $value := $values.settings -}}
   {{- if has $name (list "READLEVEL_NATS_TOKEN" "READLEVEL_NATS_PASSWORD") -}}
     {{- fail (printf "settings.%s would put a secret in the Deployment; use nats.auth" $name) -}}
+  {{- else if eq $name "READLEVEL_HTTP_TOKENS" -}}
+    {{- fail "settings.READLEVEL_HTTP_TOKENS would put a secret in the Deployment; use api.tokensSecretName" -}}
   {{- else if hasKey $own $name -}}
     {{- fail (printf "settings.%s is set by the chart; use its own value in values.yaml" $name) -}}
   {{- end -}}
@@ -43,6 +45,11 @@
 - name: READLEVEL_NATS_{{ upper . }}
   valueFrom:
     secretKeyRef: {name: {{ quote $auth.secretName }}, key: {{ . }}}
+{{- end }}
+{{- with $values.api.tokensSecretName }}
+- name: READLEVEL_HTTP_TOKENS
+  valueFrom:
+    secretKeyRef: {name: {{ quote . }}, key: tokens}
 {{- end }}
 {{- with $values.extraEnv }}
 {{ toYaml . }}

@@ -5,6 +5,9 @@
 {{- if ne (eq .Values.nats.auth.method "none") (empty .Values.nats.auth.secretName) -}}
   {{- fail "nats.auth.method and nats.auth.secretName go together; set both" -}}
 {{- end -}}
+{{- if and (or .Values.editor.enabled .Values.api.ingress.host) (not .Values.api.tokensSecretName) -}}
+  {{- fail "the editor and the Ingress need the API's tokens; put tenant:token in the key \"tokens\" of a Secret, and name it in api.tokensSecretName" -}}
+{{- end -}}
 {{- $alwaysOn := false -}}
 {{- range $name, $pool := .Values.pools -}}
   {{- if gt (int $pool.autoscaling.minReplicas) (int $pool.autoscaling.maxReplicas) -}}

@@ -89,7 +89,7 @@ func (e *Entry) Read(ctx context.Context) ([]byte, error) {
 	if !complete {
 		return nil, damaged(e.info.Name)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, min(e.Size(), maxListBytes)+bytes.MinRead))
+	data := bytes.NewBuffer(make([]byte, 0, min(e.Size(), schema.MaxFileBytes)+bytes.MinRead))
 	size, err := data.ReadFrom(io.LimitReader(object, e.Size()+1))
 	switch {
 	case ctx.Err() != nil:
@@ -117,25 +117,27 @@ func (e *Entry) isComplete(ctx context.Context) (bool, error) {
 	return e.Size() == 0 || info.State.Subjects[chunks] >= uint64(max(e.info.Chunks, 1)), nil
 }
 
-// Detach splits a document into an entry with its text or its sentences, and a
+// Detach splits a document into an entry with its text, sentences or file, and a
 // copy that points to the entry.
 func Detach(doc *schema.Document) (*schema.Document, Content) {
 	content := Content{Name: NewName(schema.Documents), Holder: schema.Documents, Write: Bytes([]byte(doc.Text))}
-	if len(doc.Sentences) > 0 {
+	if len(doc.File) > 0 {
+		content.Write = Bytes(doc.File)
+	} else if len(doc.Sentences) > 0 {
 		content.Header = nats.Header{"Content-Type": {listType}}
 		content.Write = func(w io.Writer) error { return json.MarshalWrite(w, doc.Sentences) }
 	}
 	pointer := *doc
-	pointer.Text, pointer.Sentences, pointer.Object = "", nil, content.Name
+	pointer.Text, pointer.Sentences, pointer.File, pointer.Object = "", nil, nil, content.Name
 	return &pointer, content
 }
 
-// Document returns a copy of pointer with the entry's text in it, or with its
+// Document returns a copy of pointer with the entry's text or file in it, or with its
 // sentences if the entry's Content-Type is JSON. It undoes [Detach].
 func (e *Entry) Document(ctx context.Context, pointer *schema.Document) (*schema.Document, error) {
 	isList := strings.HasPrefix(wire.Carrier(e.Header()).Get("Content-Type"), listType)
-	if e.Size() > maxListBytes || !isList && e.Size() > schema.MaxTextBytes {
-		return nil, schema.Errorf(schema.TooLarge, "the entry has %d bytes and the limit is %d MiB of text; send it in parts", e.Size(), schema.MaxTextBytes>>20)
+	if limit := pointer.Format.MaxBytes(); isList && e.Size() > maxListBytes || !isList && e.Size() > int64(limit) {
+		return nil, schema.Errorf(schema.TooLarge, "the entry has %d bytes and the limit is %d MiB; send it in parts", e.Size(), limit>>20)
 	}
 	data, err := e.Read(ctx)
 	if err != nil {
@@ -144,7 +146,7 @@ func (e *Entry) Document(ctx context.Context, pointer *schema.Document) (*schema
 	doc := *pointer
 	doc.Object = ""
 	if !isList {
-		doc.Text = string(data)
+		doc.SetBody(data)
 	} else if doc.Sentences, err = decodeSentences(data); err != nil {
 		return nil, err
 	}

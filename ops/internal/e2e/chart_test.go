@@ -93,7 +93,7 @@ func TestChartRendersWhatItsValuesAskFor(t *testing.T) {
 	for values, want := range map[string]string{
 		"default":    "Deployment PodDisruptionBudget Service; readlevel:0.1.0",
 		"gpu":        "Deployment Service; readlevel:0.1.0-cuda",
-		"production": "Deployment Deployment PodDisruptionBudget PodDisruptionBudget ScaledObject ScaledObject Service ServiceMonitor; registry.example/readlevel:1.2.3 registry.example/readlevel:1.2.3-cuda",
+		"production": "Deployment Deployment Ingress PodDisruptionBudget PodDisruptionBudget ScaledObject ScaledObject Service ServiceMonitor; registry.example/readlevel:1.2.3 registry.example/readlevel:1.2.3-cuda",
 	} {
 		all := render(t, values)
 		var kinds, images []string
@@ -195,7 +195,7 @@ func TestRenderedEnvironmentStartsAWorker(t *testing.T) {
 	seed, seedErr := user.Seed()
 	public, publicErr := user.PublicKey()
 	check(t, errors.Join(seedErr, publicErr))
-	secrets := map[string]string{"token": "t0ken", "user": "worker", "password": "passw0rd", "user.nk": string(seed)}
+	secrets := map[string]string{"token": "t0ken", "user": "worker", "password": "passw0rd", "user.nk": string(seed), "tokens": "acme:0123456789abcdef"}
 
 	for values, authorization := range map[string]string{
 		"default":    "",
@@ -221,6 +221,9 @@ func TestRenderedEnvironmentStartsAWorker(t *testing.T) {
 			}
 			if _, err := worker.Get(t.Context(), "/"); (err == nil) != (values == "production") {
 				t.Errorf("the editor answers with %v", err)
+			}
+			if _, err := worker.Get(t.Context(), "/v1/models"); (err != nil) != (values == "production") {
+				t.Errorf("the API answers a call on loopback that has no token with %v", err)
 			}
 			if drain := fmt.Sprintf("READLEVEL_DRAIN_TIMEOUT=%ds", deployment.Spec.Template.Spec.Grace-20); !slices.Contains(env, drain) {
 				t.Errorf("the grace period does not fit the drain in %q", env)

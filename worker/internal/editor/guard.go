@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"mime"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -14,9 +13,8 @@ import (
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// guard keeps other web sites from using next through a visitor's browser.
+// guard keeps other web sites from framing the page or passing it off as their own.
 func guard(next http.Handler, hosts []string) http.Handler {
-	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy)
@@ -24,15 +22,11 @@ func guard(next http.Handler, hosts []string) http.Handler {
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
-		media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-		switch {
-		case !isOwnHost(r.Host, hosts):
+		if !isOwnHost(r.Host, hosts) {
 			http.Error(w, "the editor does not answer at this host name; open it at localhost or at the worker's IP address", http.StatusForbidden)
-		case r.Method == http.MethodPost && media != "application/json": // No form can send this type.
-			http.Error(w, "send the draft as application/json", http.StatusUnsupportedMediaType)
-		default:
-			next.ServeHTTP(w, r)
+			return
 		}
+		next.ServeHTTP(w, r)
 	})
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/worker/internal/editor"
 )
 
 var picture = flag.String("picture", "", "write a picture of the page to this file")
@@ -38,11 +37,9 @@ func (p tab) expect(what string, got, want any) {
 
 func TestPage(t *testing.T) {
 	browser := startBrowser(t)
-	client, models := lane(t)
-	drafts := &tap{lane: client}
-	server := httptest.NewServer(editor.New(drafts, models))
-	defer server.Close()
-	open := func(t *testing.T) tab { return openTab(t, browser, server.URL).settle() }
+	drafts := startLanes(t)
+	address := drafts.serve(t, nil)
+	open := func(t *testing.T) tab { return openTab(t, browser, address).settle() }
 
 	for language, sentences := range stories {
 		t.Run("marks fall on the right characters in "+language, func(t *testing.T) {
@@ -51,7 +48,7 @@ func TestPage(t *testing.T) {
 			page.expect("misplaced marks", page.misplaced(), []string{})
 			page.expect("right to left", page.MustEval(`() => draft.matches(":dir(rtl)")`).Bool(), language == "ar")
 
-			want, err := client.Draft(t.Context(), &schema.Document{ID: language, Text: story(language), Target: new(2), Offsets: schema.OffsetsUTF8})
+			want, err := drafts.scorer.Score(t.Context(), &schema.Document{ID: language, Text: story(language), Target: new(2), Offsets: schema.OffsetsUTF8})
 			check(t, err)
 			above, words := []string{}, []string{}
 			for _, sentence := range want.Sentences {
@@ -128,8 +125,20 @@ func TestPage(t *testing.T) {
 		before := drafts.drafts.Load()
 		page := openTab(t, browser, other.URL)
 		page.MustEval(`(url) => Promise.allSettled(["cors", "no-cors"].map((mode) =>
-			fetch(url, { method: "POST", mode, headers: { "Content-Type": "application/json" }, body: '{"id":"a","text":"b"}' })))`, server.URL+"/editor/draft")
+			fetch(url, { method: "POST", mode, headers: { "Content-Type": "application/json" }, body: '{"id":"a","text":"b"}' })))`, address+"/v1/draft")
 		page.expect("drafts", drafts.drafts.Load(), before)
+	})
+
+	t.Run("the page asks for a token until it has the right one", func(t *testing.T) {
+		const token = "0123456789abcdef"
+		page := openTab(t, browser, drafts.serve(t, map[string]string{token: "acme"}))
+		for _, step := range [][2]string{{"needs a token", "wrong"}, {"does not know", token}} {
+			page.MustWait(`(why) => document.querySelector("dialog[open]")?.textContent.includes(why)`, step[0])
+			page.MustInsertText(step[1])
+			page.press(input.Enter)
+		}
+		page.settle().MustElement("#draft").MustFocus()
+		page.write(story("vi")).settle().expect("sentences", page.texts("#marks .sentence"), stories["vi"])
 	})
 
 	t.Run("each sample is scored", func(t *testing.T) {

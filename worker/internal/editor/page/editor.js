@@ -1,5 +1,6 @@
 // Sends the draft at each pause in typing, and shows what comes back.
 
+import { call } from "./api.js";
 import { byId, direction, element } from "./dom.js";
 import { follow, paint } from "./marks.js";
 import { gradeName, say, showResult, showSentence } from "./panel.js";
@@ -7,7 +8,7 @@ import { samples } from "./samples.js";
 
 const pauseMs = 120;
 const retryMs = 1500;
-// Past this many characters, a result with every word would outgrow a message.
+// Past this many characters, a result with every word is slow to send at each pause.
 const everyWordUpTo = 30_000;
 const invitation = "Each sentence gets its reading level as you write.";
 const notices = {
@@ -16,7 +17,8 @@ const notices = {
 };
 
 const draft = byId("draft");
-const scales = await (await fetch("editor/scales")).json();
+const models = await (await call("v1/models")).json();
+const scales = Object.fromEntries(models.filter((it) => it.default).map((it) => [it.language, it.scale]));
 const id = `editor-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 
 // Each language has its own scale, and so its own target.
@@ -76,8 +78,8 @@ async function request(text, language, target) {
   const include = [text.length <= everyWordUpTo && "words", byId("formulas").open && "formulas"].filter(Boolean);
   const body = JSON.stringify({ id, revision, text: text.toWellFormed(), language, target, include, offsets: "utf16" });
   try {
-    const response = await fetch("editor/draft", { method: "POST", headers: { "Content-Type": "application/json" }, body });
-    return { ...(await response.json()), retry: response.status === 503 };
+    const response = await call("v1/draft", body);
+    return { ...(await response.json()), retry: response.status >= 500 };
   } catch {
     return { error: {}, retry: true };
   }
