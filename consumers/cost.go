@@ -1,6 +1,8 @@
 package consumers
 
 import (
+	"slices"
+	"strings"
 	"unicode"
 	"unsafe"
 
@@ -8,11 +10,15 @@ import (
 )
 
 // workload is the amount of text in a document, counted generously.
-type workload struct{ bytes, sentences, words int64 }
+type workload struct {
+	bytes, sentences, words int64
+	// markup counts the characters that may open an element of HTML or Markdown.
+	markup int64
+}
 
 // largestWorkload is the most that a text of that many bytes can hold.
 func largestWorkload(bytes int64) workload {
-	return workload{bytes: bytes, sentences: min(bytes/2+1, schema.MaxSentences), words: bytes/2 + 1}
+	return workload{bytes: bytes, sentences: min(bytes/2+1, schema.MaxSentences), words: bytes/2 + 1, markup: bytes}
 }
 
 // countWorkload measures a document without splitting it properly. A word is a run
@@ -20,9 +26,9 @@ func largestWorkload(bytes int64) workload {
 // but spaces and commas.
 func countWorkload(doc *schema.Document) workload {
 	w := workload{bytes: int64(doc.Size())}
-	w.count(doc.Text)
+	w.count(doc.Text, doc.Format)
 	for _, sentence := range doc.Sentences {
-		w.count(sentence)
+		w.count(sentence, doc.Format)
 	}
 	if len(doc.Sentences) > 0 {
 		w.sentences = int64(len(doc.Sentences))
@@ -31,7 +37,7 @@ func countWorkload(doc *schema.Document) workload {
 	return w
 }
 
-func (w *workload) count(text string) {
+func (w *workload) count(text string, format schema.Format) {
 	inWord, inSentence := false, false
 	for _, r := range text {
 		switch {
@@ -47,6 +53,9 @@ func (w *workload) count(text string) {
 			inWord, inSentence = true, true
 		default:
 			inWord, inSentence = false, false
+			if r == '<' || r == '&' || format == schema.FormatMarkdown && strings.ContainsRune("\n*_`[]>#|~!+-\\", r) {
+				w.markup++
+			}
 		}
 	}
 }
@@ -57,31 +66,36 @@ const (
 	bytesPerDocument = 16 << 10
 	// bytesPerByte is for the body as read, the text, and the prose found in it.
 	bytesPerByte     = 4
-	bytesPerSentence = 200 + int64(unsafe.Sizeof(schema.Sentence{}))
+	bytesPerSentence = 250 + int64(unsafe.Sizeof(schema.Sentence{}))
 	bytesPerWord     = 24 + int64(unsafe.Sizeof(schema.Word{}))
+	bytesPerElement  = 250
 )
 
 // memory estimates the bytes that the workload takes with a document's options.
 func (w workload) memory(doc *schema.Document) int64 {
-	perByte, perSentence, perWord := int64(bytesPerByte), bytesPerSentence, int64(0)
-	if doc.Target != nil || doc.TargetGrade != nil {
-		perWord = bytesPerWord // Every word may be above the target.
+	perByte, perSentence, perWord, perElement := int64(bytesPerByte), bytesPerSentence, int64(0), int64(0)
+	if doc.Format == schema.FormatHTML || doc.Format == schema.FormatMarkdown {
+		perElement = bytesPerElement
 	}
-	for _, part := range doc.Include {
+	// Every word may be above a target, but those of a very long text are not listed.
+	if doc.Includes(schema.IncludeWords) || (doc.Target != nil || doc.TargetGrade != nil) && w.bytes <= schema.MaxDetailedBytes {
+		perWord = bytesPerWord
+	}
+	for _, part := range slices.Compact(slices.Sorted(slices.Values(doc.Include))) {
 		switch part {
-		case schema.IncludeWords:
-			perWord = max(perWord, bytesPerWord)
+		case schema.IncludeFeatures:
+			perWord += 220
 		case "suggestions":
-			perWord = 2 * bytesPerWord
+			perWord += 60
 		case schema.IncludeProbabilities:
-			perSentence += 100
+			perSentence += 120
 		case "reasons":
 			perSentence += 400
-		case schema.IncludeDiacritics, schema.IncludeFormulas:
-			perByte += 2
-		default:
-			perByte++
+		case schema.IncludeFormulas:
+			perSentence += 280
+		case schema.IncludeDiacritics:
+			perByte, perSentence = perByte+2, perSentence+100
 		}
 	}
-	return bytesPerDocument + w.bytes*perByte + w.sentences*perSentence + w.words*perWord
+	return bytesPerDocument + w.bytes*perByte + w.sentences*perSentence + w.words*perWord + w.markup*perElement
 }

@@ -219,3 +219,35 @@ func TestADocumentCarriesItsCallersTrace(t *testing.T) {
 		t.Errorf("traceparent is %q", got)
 	}
 }
+
+func TestExpiredResultsAreReportedAndNotAwaitedForEver(t *testing.T) {
+	server, work := idle(t, func(c *consumers.Config) { c.ResultsMaxAge = 2 * time.Second })
+	js, c := server.JetStream(), connect(t, server, "acme")
+	must(c.Submit(t.Context(), story("read")))
+	receipt := must(c.Submit(t.Context(), story("unread")))
+	// A document that is still queued has not expired, however long it waits.
+	waiting, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+	defer cancel()
+	if _, err := c.Await(waiting, receipt); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("with no worker, Await gave %v", err)
+	}
+	work()
+	natstest.Eventually(t, "both have expired", func() bool { return stateOf(t, js, schema.Results).FirstSeq == 3 })
+	if _, err := c.Await(t.Context(), receipt); !errors.Is(err, client.ErrExpired) {
+		t.Errorf("Await gave %v", err)
+	}
+
+	for position, want := range map[client.Position]bool{0: false, 1: true, 2: false} {
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+		if want {
+			ctx = t.Context()
+		}
+		for stored, err := range c.Follow(ctx, position) {
+			if errors.Is(err, client.ErrExpired) != want || want && stored.Position != 2 {
+				t.Errorf("after position %d, Follow gave %v at %d", position, err, stored.Position)
+			}
+			break
+		}
+		cancel()
+	}
+}

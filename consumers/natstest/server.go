@@ -9,6 +9,8 @@ import (
 	"net"
 	"net/url"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,7 +44,7 @@ func Start(t testing.TB, configure ...func(*server.Options)) *Server {
 }
 
 // StartCluster starts servers that form a cluster, and waits for its leader.
-func StartCluster(t testing.TB, size int) []*Server {
+func StartCluster(t testing.TB, size int, configure ...func(*server.Options)) []*Server {
 	t.Helper()
 	// A node with JetStream will not start without a route, so all are chosen first.
 	var ports []int
@@ -61,6 +63,9 @@ func StartCluster(t testing.TB, size int) []*Server {
 		nodes = append(nodes, Start(t, func(options *server.Options) {
 			options.ServerName, options.Routes = fmt.Sprint("node-", i), routes
 			options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: port}
+			for _, change := range configure {
+				change(options)
+			}
 			_ = reserved[i].Close()
 		}))
 	}
@@ -75,6 +80,17 @@ func ConfigFile(t testing.TB, path string) func(*server.Options) {
 	return func(options *server.Options) {
 		options.StoreDir = "" // The file must name one: the server refuses to be told twice.
 		if err := options.ProcessConfigFile(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// Config has [Start] read the text of a configuration file. $STORE in it stands for a
+// temporary folder, which a jetstream block must name as its store_dir.
+func Config(t testing.TB, text string) func(*server.Options) {
+	return func(options *server.Options) {
+		options.StoreDir = ""
+		if err := options.ProcessConfigString(strings.ReplaceAll(text, "$STORE", strconv.Quote(t.TempDir()))); err != nil {
 			t.Fatal(err)
 		}
 	}
