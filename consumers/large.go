@@ -93,7 +93,7 @@ func (l *documentLane) storeLargeResult(ctx context.Context, d *delivery, msg *n
 		return err
 	}
 	if msg.Data, err = schema.Encode(&summary); err == nil && wire.MessageSize(msg) > maxBytes {
-		summary.Metadata, summary.Features = nil, nil // A server may allow less than these take.
+		summary.Metadata, summary.Features, summary.Parts = nil, nil, nil // A server may allow less than these take.
 		msg.Data, err = schema.Encode(&summary)
 	}
 	if err != nil {

@@ -65,6 +65,11 @@ func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *sche
 	if err != nil || pointer.Format.IsFile() {
 		return doc, err
 	}
+	if doc.Format.IsFile() { // Only its first bytes have shown that.
+		d.memory.release()
+		d.memory, err = l.budget.reserve(ctx, d.tenant, 0, readingMemory(d.entry.Size()))
+		return doc, err
+	}
 	work := countWorkload(doc)
 	d.memory.lower(work.bytes, work.memory(doc))
 	return doc, l.budget.check(work.memory(doc))

@@ -40,6 +40,7 @@ func TestTheSchemasNameTheFieldsOfTheGoTypes(t *testing.T) {
 		reflect.TypeFor[schema.Document](): readSchema(t, "document.schema.json"),
 		reflect.TypeFor[schema.Result]():   result,
 		reflect.TypeFor[schema.Sentence](): result.Definitions["sentence"],
+		reflect.TypeFor[schema.Part]():     result.Definitions["part"],
 		reflect.TypeFor[schema.Word]():     result.Definitions["word"],
 		reflect.TypeFor[schema.Skipped]():  result.Definitions["skipped"],
 		reflect.TypeFor[schema.Warning]():  result.Definitions["warning"],

@@ -43,11 +43,16 @@ func (d *Document) SetBody(data []byte) {
 func (d *Document) checkFile() *Error {
 	switch {
 	case len(d.File) > MaxFileBytes:
-		return Errorf(TooLarge, "the file has %d bytes and the limit is %d MiB; save it with smaller pictures, or in parts", len(d.File), MaxFileBytes>>20)
+		return FileTooLarge()
 	case len(d.File) > 0 && !d.Format.IsFile():
 		return Errorf(InvalidValue, `a file needs a "format" of docx, epub or pdf`)
 	case d.Format.IsFile() && d.Size() > 0:
 		return Errorf(InvalidValue, `a %s file cannot be sent as text; name its entry in "object", or send it as an HTTP body`, d.Format)
 	}
 	return nil
+}
+
+// FileTooLarge returns the error for a file past [MaxFileBytes].
+func FileTooLarge() *Error {
+	return Errorf(TooLarge, "the file has more than %d MiB; save it with smaller pictures, or in parts", MaxFileBytes>>20)
 }

@@ -45,6 +45,9 @@ type Result struct {
 	// Warnings give reasons to doubt the level.
 	Warnings []Warning `json:"warnings,omitzero"`
 
+	// Parts are the chapters of a file that has several. They cover Sentences, in order.
+	Parts []Part `json:"parts,omitzero"`
+
 	Sentences []Sentence `json:"sentences,omitzero"`
 	// Skipped lists what was not levelled, other than markup, in order.
 	Skipped []Skipped `json:"skipped,omitzero"`
@@ -54,6 +57,23 @@ type Result struct {
 
 	Timings *Timings `json:"timings_ms,omitzero"`
 	Error   *Error   `json:"error,omitzero"`
+}
+
+// Part is a chapter of a book.
+type Part struct {
+	Title string `json:"title,omitzero"`
+	// Grade is nil if the bundle gives no grades.
+	Grade *float64 `json:"grade,omitzero"`
+	Level int      `json:"level"`
+	Words int      `json:"words"`
+	// Sentences indexes the result's sentences.
+	Sentences Range `json:"sentences"`
+}
+
+// Range is a half-open range of indexes.
+type Range struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
 }
 
 // Sentence is one sentence's level. Start and End are half-open offsets into

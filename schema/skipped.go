@@ -41,6 +41,10 @@ const (
 	SkippedSyntax SkipReason = "syntax"
 	// SkippedDeleted is marked as deleted.
 	SkippedDeleted SkipReason = "deleted"
+	// SkippedHidden is a Word file's hidden text.
+	SkippedHidden SkipReason = "hidden"
+	// SkippedCode is a Word file's program code or equation.
+	SkippedCode SkipReason = "code"
 	// SkippedOtherLanguage is in another language than the text.
 	SkippedOtherLanguage SkipReason = "other_language"
 )

@@ -6,7 +6,9 @@
 package scorer
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 	"time"
 
 	"github.com/readlevel/readlevel/schema"
@@ -14,6 +16,7 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/infer/onnx"
 	"github.com/readlevel/readlevel/scorer/internal/model"
 	"github.com/readlevel/readlevel/scorer/internal/pipeline"
+	"github.com/readlevel/readlevel/scorer/internal/text/book"
 )
 
 // Options configure a Scorer. The zero value uses the built-in bundles, on a GPU
@@ -82,7 +85,8 @@ func New(options Options) (*Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scorer{engine: engine, models: models, pipeline: pipeline.New(models, options.CacheBytes)}, nil
+	files := book.NewReader(cmp.Or(options.Cores, runtime.GOMAXPROCS(0)))
+	return &Scorer{engine: engine, models: models, pipeline: pipeline.New(models, files, options.CacheBytes)}, nil
 }
 
 // Score levels a document. A [*schema.Error] means that the document itself is at

@@ -58,6 +58,16 @@ func (j *Job) Err() error {
 // End frees the job's core.
 func (j *Job) End() { j.scheduler.release(j) }
 
+// WithoutCore runs work that may wait or take long, such as reading a file, so that it
+// holds up no other job. The work must bound its own use of cores.
+func (j *Job) WithoutCore(work func(context.Context) error) error {
+	j.End()
+	if err := work(j.ctx); err != nil {
+		return err
+	}
+	return j.acquire()
+}
+
 // Timings divides the time since the job started into waiting, its own work, and
 // inference. The three never add up to more than the time that has passed.
 func (j *Job) Timings() (queue, work, inference time.Duration) {

@@ -94,7 +94,7 @@ func (p *Pipeline) Export(job *infer.Job, document *schema.Document, options Exp
 	if options.Scores {
 		stages = append(stages, eachChunk(analyze, featurize, predict, annotate), classify, aggregate, e.addScores)
 	}
-	return &e.Export, (&doc{Document: document, job: job}).run(stages...)
+	return &e.Export, (&doc{Document: document, job: job, files: p.files}).run(stages...)
 }
 
 // analyze needs no bundle if only raw variants are asked for.

@@ -21,6 +21,9 @@ func extract(d *doc) error {
 	if d.Object != "" {
 		return schema.Errorf(schema.UnsupportedOption, `"object" works only in documents sent through JetStream; put the text in "text"`)
 	}
+	if d.Format.IsFile() {
+		return extractFile(d)
+	}
 	sent := d.Sentences
 	if !d.sentSplit() {
 		sent = []string{d.Text}

@@ -10,28 +10,33 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/model"
 	"github.com/readlevel/readlevel/scorer/internal/model/decode"
 	"github.com/readlevel/readlevel/scorer/internal/text"
+	"github.com/readlevel/readlevel/scorer/internal/text/book"
 )
 
 // Pipeline scores documents. It is safe for concurrent use.
 type Pipeline struct {
 	models *model.Registry
+	files  *book.Reader
 	cache  *cache
 }
 
 // New returns a pipeline that keeps cacheBytes of drafts' sentences.
-func New(models *model.Registry, cacheBytes int) *Pipeline {
-	return &Pipeline{models: models, cache: newCache(cacheBytes)}
+func New(models *model.Registry, files *book.Reader, cacheBytes int) *Pipeline {
+	return &Pipeline{models: models, files: files, cache: newCache(cacheBytes)}
 }
 
 // doc is a document on its way through the stages.
 type doc struct {
 	*schema.Document
-	job *infer.Job
+	job   *infer.Job
+	files *book.Reader
 	// cache is nil unless the document is a draft.
 	cache *tenantCache
 
 	// extract sets sources: the running text, or each sentence of a document sent split.
 	sources []source
+	// For a file, it also sets book.
+	book *book.Book
 	// skip sets the spans of the running text that are not levelled.
 	skipped []text.Skip
 	// identify sets language, and chooseModel sets model.
@@ -67,19 +72,20 @@ func (p *Pipeline) stages() []stage {
 		aggregate,
 		render,
 		renderSkipped,
+		renderBook,
 	}
 }
 
 // Score levels a document.
 func (p *Pipeline) Score(job *infer.Job, document *schema.Document) (*schema.Result, error) {
-	d := &doc{Document: document, job: job}
+	d := &doc{Document: document, job: job, files: p.files}
 	err := d.run(p.stages()...)
 	return d.result, err
 }
 
 // Draft is Score, but takes the sentences that a tenant has sent lately from the cache.
 func (p *Pipeline) Draft(job *infer.Job, tenant string, document *schema.Document) (*schema.Result, error) {
-	d := &doc{Document: document, job: job, cache: &tenantCache{p.cache, tenant}}
+	d := &doc{Document: document, job: job, files: p.files, cache: &tenantCache{p.cache, tenant}}
 	err := d.run(p.stages()...)
 	return d.result, err
 }

@@ -42,6 +42,9 @@ func (p *page) readHTML(start, end int) error {
 	tokens := html.NewTokenizer(bytes.NewReader(p.prose.source[start:end]))
 	tokens.AllowCDATA(true)
 	for at := start; ; {
+		if err := checkAttributes(p.prose.source[at:end]); err != nil {
+			return err
+		}
 		kind := tokens.Next()
 		size := len(tokens.Raw())
 		switch kind {

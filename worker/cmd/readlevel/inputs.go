@@ -10,11 +10,11 @@ import (
 // inputFlags are the arguments of every command that reads documents. The options
 // apply to each document that does not set them itself.
 type inputFlags struct {
-	Files      []string          `arg:"" optional:"" name:"file" help:"Text, HTML, Markdown, DOCX, EPUB or JSON Lines files, or folders. None, or -, is standard input."`
+	Files      []string          `arg:"" optional:"" name:"file" help:"Text, HTML, Markdown, DOCX, EPUB, PDF or JSON Lines files, or folders. None, or -, is standard input."`
 	Encoding   string            `help:"Encoding of files with no byte-order mark, such as windows-1256 (default: UTF-8)."`
 	Language   string            `short:"l" help:"ar, vi or en (default: detected)."`
 	Model      string            `short:"m" help:"A bundle's name (default: the language's own)."`
-	Format     schema.Format     `help:"text, html or markdown (default: by the file's extension)."`
+	Format     schema.Format     `help:"text, html, markdown, docx, epub or pdf (default: by the file's extension)."`
 	LineBreaks schema.LineBreaks `help:"Which line breaks end a sentence: auto, sentence or space."`
 	Offsets    schema.Offsets    `help:"Unit of offsets: codepoint, utf16 or utf8."`
 }
@@ -26,7 +26,7 @@ func (f *inputFlags) defaults() schema.Document {
 // read returns the inputs, once the options that they will be given are valid.
 func (f *inputFlags) read(s *session, defaults schema.Document) (iter.Seq[files.Input], error) {
 	example := defaults
-	example.ID, example.Text = "example", "example"
+	example.ID, example.Object = "example", "example"
 	if err := example.Validate(); err != nil {
 		return nil, err
 	}

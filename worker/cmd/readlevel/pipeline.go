@@ -18,6 +18,14 @@ const (
 	bytesAhead     = 4 << 20 // A book counts for half, so that short documents pass it.
 )
 
+// weight returns how much of bytesAhead a document takes. A small file may hold a long text.
+func weight(doc *schema.Document) int64 {
+	if doc.File != nil {
+		return int64(min(max(4*len(doc.File), bytesAhead/8), bytesAhead/2))
+	}
+	return int64(min(doc.Size(), bytesAhead/2))
+}
+
 // inOrder runs work on many inputs at once, and hands each outcome to take in the
 // order of the inputs. A failure that lies in one input goes to take too; any
 // other failure, or one of take, ends the run.
@@ -40,7 +48,7 @@ func inOrder[T any](
 	go func() {
 		defer close(tasks)
 		for input := range inputs {
-			t := &task{input: input, weight: int64(min(input.Document.Size(), bytesAhead/2)), err: input.Err, done: make(chan struct{})}
+			t := &task{input: input, weight: weight(input.Document), err: input.Err, done: make(chan struct{})}
 			if room.Acquire(ctx, t.weight) != nil {
 				return
 			}

@@ -1,7 +1,6 @@
 // Package files turns the inputs of the command line into documents: text, HTML
-// and Markdown files, messages in JSON Lines, the chapters of DOCX and EPUB
-// books, folders of those, and standard input. Of this module it imports only
-// schema and scorer.
+// and Markdown files, messages in JSON Lines, DOCX, EPUB and PDF files,
+// folders of those, and standard input. Of this module it imports only schema.
 package files
 
 import (
@@ -92,10 +91,6 @@ func (f file) read(options Options, yield func(Input) bool) error {
 	if f.err != nil {
 		return f.err
 	}
-	kind := kindOf(f.path)
-	if kind == docx || kind == epub {
-		return f.readBook(kind, yield)
-	}
 	source := &counter{Reader: cmp.Or[io.Reader](options.Stdin, os.Stdin)}
 	if f.path != stdinPath {
 		opened, err := os.Open(f.path)
@@ -105,7 +100,19 @@ func (f file) read(options Options, yield func(Input) bool) error {
 		defer opened.Close()
 		source.Reader = opened
 	}
-	decoded, err := decode(source, options.Encoding)
+	kind, raw := kindOf(f.path), bufio.NewReader(source)
+	if format := bookFormat(f.path, raw, options.Defaults.Format); format != "" {
+		var whole io.Reader = raw
+		if opened, isFile := source.Reader.(*os.File); isFile && f.size >= 0 {
+			whole = io.NewSectionReader(opened, 0, f.size)
+		}
+		input, err := readBook(f.name(), format, whole, f.size)
+		if input.Bytes = max(f.size, source.take()); err == nil {
+			yield(input)
+		}
+		return err
+	}
+	decoded, err := decode(raw, options.Encoding)
 	if err != nil {
 		return err
 	}
@@ -141,7 +148,9 @@ func validated(name string, doc *schema.Document) Input {
 // fill gives doc the options of defaults that it has no value for.
 func fill(doc, defaults *schema.Document) {
 	doc.Language = cmp.Or(doc.Language, defaults.Language)
-	doc.Format = cmp.Or(doc.Format, defaults.Format)
+	if !defaults.Format.IsFile() || doc.Object != "" {
+		doc.Format = cmp.Or(doc.Format, defaults.Format)
+	}
 	doc.LineBreaks = cmp.Or(doc.LineBreaks, defaults.LineBreaks)
 	doc.Model = cmp.Or(doc.Model, defaults.Model)
 	if doc.Target == nil && doc.TargetGrade == nil {

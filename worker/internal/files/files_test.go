@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/schema/schematest"
 )
 
 // save writes files into a new folder and makes that the working one.
@@ -87,10 +88,10 @@ func TestErrorsNameTheFileTheCauseAndTheMend(t *testing.T) {
 		{"a.txt", "a\x00b\x00", "", "pass --encoding utf-16le"},
 		{"a.txt", " \n", "", "a.txt is empty"},
 		{"a.txt", strings.Repeat("a", schema.MaxTextBytes+1), "", "a.txt has more than 32 MiB"},
-		{"a.pdf", "%PDF-1.7\n\xe2\xe3", "", "a.pdf is a PDF"},
+		{"a.txt", "%PDF-1.7\n\xe2\xe3", "", "a.txt is a PDF"},
 		{"a.rtf", `{\rtf1 a}`, "", "a.rtf is in Rich Text Format"},
 		{"a.odt", "PK\x03\x04", "", "a.odt is an archive"},
-		{"a.docx", "plain words", "", "a.docx: the file is damaged, has a password or is not what its name says"},
+		{"a.docx", "", "", "a.docx is empty"},
 		{"a.jsonl", "\n\n", "", "a.jsonl is empty"},
 		{"a.jsonl", "\n{\"id\":\"\xe4\"}", "", "a.jsonl:2 is not UTF-8 (byte 7)"},
 		{"a.jsonl", "{\n", "", "on a line of its own"},
@@ -175,7 +176,7 @@ func TestAPipedPageIsHTMLUnlessAFlagSaysOtherwise(t *testing.T) {
 func TestInputsAddUpToTheSize(t *testing.T) {
 	save(t, map[string]string{
 		"a.txt": "abc", "b.jsonl": strings.Repeat(`{"id":"b","text":"b"}`+"\n", 10_000),
-		"c.epub": pack(t, epubParts("<p>a", "<p>b", "<p>c")),
+		"c.epub": string(schematest.EPUB("", "<p>a", "<p>b", "<p>c").Zip(t)),
 	})
 	var sum int64
 	for input := range Read([]string{"."}, Options{}) {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/schema/schematest"
 	"github.com/readlevel/readlevel/scorer"
 )
 
@@ -18,6 +19,7 @@ type story struct{ title, before, stressed, after, first, second string }
 // files returns the story in each format.
 func (s story) files(t *testing.T) map[string]string {
 	t.Helper()
+	const nextRun = "</w:t></w:r><w:r><w:t>"
 	wrapped := strings.Replace(s.before, " ", "\r\n", 1)
 	page := fmt.Sprintf(`<html><head><title>x</title><style>p {}</style></head><body><h1>%s</h1>
 		<p>%s<em>%s</em>%s</p><script>y()</script><ul><li>%s</li><li>%s</li></ul></body></html>`,
@@ -26,9 +28,9 @@ func (s story) files(t *testing.T) map[string]string {
 		"a.txt":  fmt.Sprintf("%s\n\n%s%s%s\n\n%s\n\n%s\n", s.title, s.before, s.stressed, s.after, s.first, s.second),
 		"b.md":   fmt.Sprintf("# %s\n%s*%s*%s\n```\nsome code\n```\n- %s\n- %s\n", s.title, wrapped, s.stressed, s.after, s.first, s.second),
 		"c.html": page,
-		"d.epub": pack(t, epubParts(page)),
-		"e.docx": pack(t, docxParts(styled("1", run(s.title))+styled("", run(s.before)+run(s.stressed)+run(s.after))+
-			styled("List", run(s.first))+styled("List", run(s.second)))),
+		"d.epub": string(schematest.EPUB("", page).Zip(t)),
+		"e.docx": string(schematest.DOCX(schematest.Paragraph("Heading1", s.title) + schematest.Paragraph("", s.before+nextRun+s.stressed+nextRun+s.after) +
+			schematest.Paragraph("List", s.first) + schematest.Paragraph("List", s.second)).Zip(t)),
 	}
 }
 

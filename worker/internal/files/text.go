@@ -91,7 +91,7 @@ func checkKind(name, content string) error {
 	var cause string
 	switch {
 	case strings.HasPrefix(content, "%PDF-"):
-		cause = "is a PDF, whose text cannot be read in a reliable order; export it as DOCX or text"
+		cause = "is a PDF; give it a name that ends in .pdf"
 	case strings.HasPrefix(content, `{\rtf`):
 		cause = "is in Rich Text Format; save it as DOCX or text"
 	case strings.HasPrefix(content, "\xd0\xcf\x11\xe0"):

@@ -20,6 +20,7 @@ const (
 	messages
 	docx
 	epub
+	pdf
 )
 
 func kindOf(path string) kind {
@@ -36,13 +37,17 @@ func kindOf(path string) kind {
 		return docx
 	case ".epub":
 		return epub
+	case ".pdf":
+		return pdf
 	}
 	return unknown
 }
 
 // format is empty for a kind that says nothing of its markup.
 func (k kind) format() schema.Format {
-	return map[kind]schema.Format{html: schema.FormatHTML, markdown: schema.FormatMarkdown}[k]
+	return map[kind]schema.Format{
+		html: schema.FormatHTML, markdown: schema.FormatMarkdown, docx: schema.FormatDOCX, epub: schema.FormatEPUB, pdf: schema.FormatPDF,
+	}[k]
 }
 
 // file is a path to read, or one that could not be listed.
@@ -94,7 +99,7 @@ func list(path string) []file {
 		return found
 	}
 	return []file{{path: path, err: schema.Errorf(schema.UnreadableFile,
-		"%s holds no .txt, .md, .html, .docx, .epub or .jsonl file; name files of other kinds one by one", path)}}
+		"%s holds no .txt, .md, .html, .docx, .epub, .pdf or .jsonl file; name files of other kinds one by one", path)}}
 }
 
 // listFolder returns the files of known kinds under a folder, by name. It leaves

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/readlevel/readlevel/schema"
 )
 
-// NewCSV returns a writer of a row a document, or with sentences a row a
+// NewCSV returns a writer of a row a document and chapter, or with sentences a row a
 // sentence. The file opens with a byte-order mark, without which Excel misreads it.
 func NewCSV(out io.Writer, sentences bool) Writer {
 	w := &csvWriter{rows: csv.NewWriter(out), sentences: sentences}
@@ -26,28 +27,34 @@ func NewCSV(out io.Writer, sentences bool) Writer {
 		}
 	}
 	w.columns = len(header)
-	w.row(header, "error_code", "error")
+	w.row(header, "error_code", "error", "chapter")
 	return w
 }
 
 type csvWriter struct {
 	rows      *csv.Writer
 	sentences bool
-	// columns counts those before the two of an error.
+	// columns counts those before the two of an error, and the chapter's number.
 	columns int
 }
 
 func (w *csvWriter) Write(name string, unit schema.Offsets, result *schema.Result) error {
-	identity := []string{inert(result.ID), inert(name), inert(title(result)), inert(result.Language), inert(result.Model), inert(result.Scale)}
-	switch {
-	case result.Error != nil:
-		w.row(identity, inert(string(result.Error.Code)), inert(result.Error.Message))
-	case w.sentences:
-		for i, passage := range passages(result, unit) {
-			w.row(append(identity, sentenceCells(i+1, passage, result.Target != nil)...), "", "")
+	whole, parts := chapter{Result: result, Title: title(result)}, chapters(result)
+	if !w.sentences || parts == nil {
+		parts = slices.Insert(parts, 0, whole)
+	}
+	for _, part := range parts {
+		identity := []string{inert(part.ID), inert(name), inert(part.Title), inert(part.Language), inert(part.Model), inert(part.Scale)}
+		switch {
+		case part.Error != nil:
+			w.row(identity, inert(string(part.Error.Code)), inert(part.Error.Message), "")
+		case w.sentences:
+			for i, passage := range passages(part.Result, unit) {
+				w.row(append(identity, sentenceCells(part.First+i+1, passage, result.Target != nil)...), "", "", known(part.Number))
+			}
+		default:
+			w.row(append(identity, documentCells(part.Result)...), "", "", known(part.Number))
 		}
-	default:
-		w.row(append(identity, documentCells(result)...), "", "")
 	}
 	return w.Close()
 }
@@ -57,17 +64,17 @@ func (w *csvWriter) Close() error {
 	return w.rows.Error()
 }
 
-func (w *csvWriter) row(cells []string, code, message string) {
-	row := make([]string, w.columns, w.columns+2)
+func (w *csvWriter) row(cells []string, code, message, chapter string) {
+	row := make([]string, w.columns, w.columns+3)
 	copy(row, cells)
-	_ = w.rows.Write(append(row, code, message)) // Close returns the error.
+	_ = w.rows.Write(append(row, code, message, chapter)) // Close returns the error.
 }
 
 func documentCells(result *schema.Result) []string {
 	// A spreadsheet takes "5-7" for a date.
 	grades := strings.ReplaceAll(result.Grades, "-", " to ")
 	cells := []string{
-		strconv.Itoa(result.Level), strconv.Itoa(result.TypicalLevel), inert(result.Label), inert(grades),
+		strconv.Itoa(result.Level), known(result.TypicalLevel), inert(result.Label), inert(grades),
 		strconv.Itoa(result.Words), strconv.Itoa(len(result.Sentences)),
 	}
 	if target := result.Target; target != nil {

@@ -50,6 +50,7 @@ type section struct {
 	entry
 	Result   *schema.Result
 	Passages []passage
+	Chapters []chapter
 }
 
 // bar is a level's column in the chart. Height is a percentage of the tallest.
@@ -64,14 +65,23 @@ func (s section) Bars() []bar {
 	return bars
 }
 
+// paragraph is a run of sentences. Opens is set for the first of a chapter.
+type paragraph struct {
+	Passages []passage
+	Opens    *chapter
+}
+
 // Paragraphs groups the sentences as the text has them.
-func (s section) Paragraphs() [][]passage {
-	var paragraphs [][]passage
+func (s section) Paragraphs() (paragraphs []paragraph) {
+	ahead := s.Chapters
 	for i, passage := range s.Passages {
-		if i == 0 || passage.NewLine {
-			paragraphs = append(paragraphs, nil)
+		if len(ahead) > 0 && ahead[0].First == i {
+			paragraphs, ahead = append(paragraphs, paragraph{Opens: &ahead[0]}), ahead[1:]
+		} else if i == 0 || passage.NewLine {
+			paragraphs = append(paragraphs, paragraph{})
 		}
-		paragraphs[len(paragraphs)-1] = append(paragraphs[len(paragraphs)-1], passage)
+		last := &paragraphs[len(paragraphs)-1]
+		last.Passages = append(last.Passages, passage)
 	}
 	return paragraphs
 }
@@ -91,7 +101,7 @@ func (w *htmlWriter) Write(name string, unit schema.Offsets, result *schema.Resu
 	if result.Error != nil {
 		return nil
 	}
-	return w.page.ExecuteTemplate(w.out, "document", section{row, result, passages(result, unit)})
+	return w.page.ExecuteTemplate(w.out, "document", section{row, result, passages(result, unit), chapters(result)})
 }
 
 // start writes the page's head before its first document.

@@ -80,7 +80,7 @@ func heading(name string, result *schema.Result) string {
 	return strings.TrimSpace(cmp.Or(result.ID, name) + " " + title(result))
 }
 
-// title returns the "title" of a result's metadata, as a book's chapters have.
+// title returns the "title" of a result's metadata, if it has one.
 func title(result *schema.Result) string {
 	var metadata struct{ Title string }
 	_ = json.Unmarshal(result.Metadata, &metadata) // Other metadata has no title.

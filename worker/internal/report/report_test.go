@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -173,5 +174,28 @@ func TestHTMLMarksWhatIsAboveTheTarget(t *testing.T) {
 	const want = `<p dir="auto"><span class="s5 above" data-level="3">A <b title="Level 3">cunning</b> fox.</span> <span class="s1" data-level="1">It ran.</span> </p>`
 	if !strings.Contains(page, want) {
 		t.Errorf("%s\nlacks %s", page, want)
+	}
+}
+
+func TestEachReportShowsABookAndItsChapters(t *testing.T) {
+	book := &schema.Result{
+		ID: "b.epub", Language: "en", Level: 2, TypicalLevel: 1, Words: 9, Distribution: []int{2, 1},
+		Sentences: []schema.Sentence{{Level: 1, Text: "A cat."}, {Level: 1, Text: "A hat."}, {Level: 2, Text: "The owl flew far off."}},
+		Parts: []schema.Part{
+			{Title: "=Cat", Level: 1, Words: 4, Sentences: schema.Range{End: 2}},
+			{Title: "<Owl>\x1b", Grade: new(1.5), Level: 2, Words: 5, Sentences: schema.Range{Start: 2, End: 3}},
+		},
+	}
+	for want, writer := range map[string]func(io.Writer) Writer{
+		`2/2 .* 9 +3  b.epub\n.*1/2 .* 4 +2    1. =Cat\n.*A cat.\n.*A hat.\n.*2/2 .* 5 +1    2. <Owl>\x{fffd}\n.*The owl`: func(w io.Writer) Writer { return NewTable(w, true) },
+		`\nb.epub,b.epub,,.*,9,3,.*,\r\nb.epub#1,b.epub,'=Cat,.*,4,2,.*,1\r\nb.epub#2,.*,5,1,.*,2\r\n$`:                   func(w io.Writer) Writer { return NewCSV(w, false) },
+		`chapter\r\nb.epub#1,.*A cat.*,1\r\n.*\nb.epub#2,.*,3,0,0,2,.*The owl.*,2\r\n$`:                                   func(w io.Writer) Writer { return NewCSV(w, true) },
+		`(?s)href="#d1-2"><bdi>2. &lt;Owl&gt;.*<td>1.5</td>.*A hat.*id="d1-2".*The owl`:                                   NewHTML,
+	} {
+		var out strings.Builder
+		w := writer(&out)
+		if err := errors.Join(w.Write("b.epub", "", book), w.Close()); err != nil || !regexp.MustCompile(want).MatchString(out.String()) {
+			t.Errorf("got %v and\n%s\nwant %s", err, &out, want)
+		}
 	}
 }

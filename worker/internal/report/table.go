@@ -11,7 +11,7 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// NewTable returns a writer of a row a document, and with sentences a line for
+// NewTable returns a writer of a row a document or chapter, and with sentences a line for
 // each sentence under it. Users' text stands last on its line, so that its width
 // and its direction leave the columns alone.
 func NewTable(out io.Writer, sentences bool) Writer {
@@ -35,8 +35,7 @@ func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) e
 		t.line("error   " + failure(name, result.Error))
 		return t.out.Flush()
 	}
-	t.row(fmt.Sprintf("%d/%d", result.Level, len(result.Distribution)), strconv.Itoa(result.TypicalLevel), result.Label,
-		cmp.Or(result.Grades, "-"), result.Language, strconv.Itoa(result.Words), strconv.Itoa(len(result.Sentences)), heading(name, result))
+	t.levels(result, heading(name, result))
 	if result.Target != nil {
 		t.note(verdict(result.Target))
 	}
@@ -47,12 +46,28 @@ func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) e
 		}
 	}
 	t.note(strings.Join(scores, ", "))
+	if result.Parts == nil {
+		t.sentencesOf(result, unit)
+	}
+	for _, chapter := range chapters(result) {
+		t.levels(chapter.Result, "  "+chapter.Heading())
+		t.sentencesOf(chapter.Result, unit)
+	}
+	return t.out.Flush()
+}
+
+// levels writes the row of a document or a chapter.
+func (t *table) levels(result *schema.Result, heading string) {
+	t.row(fmt.Sprintf("%d/%d", result.Level, len(result.Distribution)), known(result.TypicalLevel), result.Label,
+		cmp.Or(result.Grades, "-"), result.Language, strconv.Itoa(result.Words), strconv.Itoa(len(result.Sentences)), heading)
+}
+
+func (t *table) sentencesOf(result *schema.Result, unit schema.Offsets) {
 	if t.sentences {
 		for _, passage := range passages(result, unit) {
 			t.sentence(passage)
 		}
 	}
-	return t.out.Flush()
 }
 
 func (t *table) sentence(p passage) {

@@ -1,309 +1,169 @@
 package book
 
 import (
-	"encoding/xml"
-	"errors"
+	"bytes"
+	"cmp"
+	"encoding/base64"
 	"io"
-	"io/fs"
+	"mime"
+	"mime/multipart"
+	"mime/quotedprintable"
+	"net/mail"
 	"path"
 	"strings"
-	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
-// maxDOCXDepth is the most elements of a DOCX that may be open at once.
-const maxDOCXDepth = 512
+// maxEmbedding is how deep Word files may lie within each other.
+const maxEmbedding = 3
 
-// role is what a Word style makes of its text.
-type role int
-
-const (
-	body role = iota
-	// bookTitle stays with the chapter that follows it.
-	bookTitle
-	chapterHeading
-	// notProse is code, or an entry in a table of contents.
-	notProse
-)
-
-// style is what a Word style does to its text.
-type style struct {
-	role           role
-	hidden, raised bool
+// docx is a Word file being read.
+type docx struct {
+	*archive
+	out    *writer
+	styles styles
+	// main is the part that holds the body, and related are the parts that it refers to.
+	main    string
+	related []relationship
+	// embedding counts the Word files that this one lies within.
+	embedding int
 }
 
-// isOn reads the value of a switch, which is on if it has none.
-func isOn(value string) bool { return value != "0" && value != "false" && value != "off" }
-
-// roleOf knows Word's and Pandoc's styles by their names, which Word keeps in
-// English in every locale.
-func roleOf(styleName string) role {
-	switch name := strings.ToLower(strings.ReplaceAll(styleName, " ", "")); name {
-	case "heading1":
-		return chapterHeading
-	case "title", "subtitle":
-		return bookTitle
-	case "code", "sourcecode", "verbatimchar", "htmlcode", "htmlpreformatted",
-		"tocheading", "toc1", "toc2", "toc3", "toc4", "toc5", "toc6", "toc7", "toc8", "toc9":
-		return notProse
-	}
-	return body
+type relationship struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:",attr"`
+	Target string `xml:",attr"`
 }
 
-// docxChapters returns the body of a Word file, cut before each top heading.
-func (a *archive) docxChapters() ([]Chapter, error) {
-	main, err := a.mainPart()
+// readDOCX writes a Word file's body, and then, as skipped, its notes, comments, headers and footers.
+func readDOCX(out *writer, a *archive, embedding int) error {
+	top, err := readRelationships(a, "")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	styles, err := a.styles(path.Join(path.Dir(main), "styles.xml"))
-	if err != nil {
-		return nil, err
+	d := &docx{archive: a, out: out, main: cmp.Or(target(top, "officeDocument"), "word/document.xml"), embedding: embedding}
+	if d.related, err = readRelationships(a, d.main); err != nil {
+		return err
 	}
-	reader := &docxReader{styles: styles}
-	if err := a.readXML(main, maxUnpackedBytes, reader.read); err != nil {
-		return nil, err
+	if d.styles, err = readStyles(a, cmp.Or(target(d.related, "styles"), partName(d.main, "styles.xml"))); err != nil {
+		return err
 	}
-	reader.endChapter()
-	return reader.chapters, nil
-}
-
-// mainPart returns the name of the part that holds the body.
-func (a *archive) mainPart() (string, error) {
-	var index struct {
-		Relationships []struct {
-			Type   string `xml:",attr"`
-			Target string `xml:",attr"`
-		} `xml:"Relationship"`
+	if err := d.readStory(d.main, ""); err != nil {
+		return err
 	}
-	if err := a.readIndex("_rels/.rels", &index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	for _, relationship := range index.Relationships {
-		if path.Base(relationship.Type) == "officeDocument" {
-			return path.Clean(relationship.Target), nil
+	for _, part := range d.related {
+		switch path.Base(part.Type) {
+		case "footnotes", "endnotes", "comments":
+			err = d.readStory(part.Target, schema.SkippedNote)
+		case "header", "footer":
+			err = d.readStory(part.Target, schema.SkippedBoilerplate)
 		}
-	}
-	return "word/document.xml", nil
-}
-
-// styles returns each style by its ID.
-func (a *archive) styles(part string) (map[string]style, error) {
-	type setting struct {
-		Value string `xml:"val,attr"`
-	}
-	var index struct {
-		Styles []struct {
-			ID      string   `xml:"styleId,attr"`
-			Name    setting  `xml:"name"`
-			BasedOn setting  `xml:"basedOn"`
-			Outline setting  `xml:"pPr>outlineLvl"`
-			Vanish  *setting `xml:"rPr>vanish"`
-			Align   *setting `xml:"rPr>vertAlign"`
-		} `xml:"style"`
-	}
-	if err := a.readIndex(part, &index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	styles := map[string]style{}
-	for _, written := range index.Styles {
-		s := styles[written.BasedOn.Value]
-		inherits := written.Outline.Value == "" && s.role == chapterHeading
-		if s.role = roleOf(written.Name.Value); s.role == body && (written.Outline.Value == "0" || inherits) {
-			s.role = chapterHeading
-		}
-		if written.Vanish != nil {
-			s.hidden = isOn(written.Vanish.Value)
-		}
-		if written.Align != nil {
-			s.raised = written.Align.Value == "superscript"
-		}
-		styles[written.ID] = s
-	}
-	return styles, nil
-}
-
-// docxReader gathers the chapters of a Word body as it reads with its tracked
-// changes accepted.
-type docxReader struct {
-	styles   map[string]style
-	chapters []Chapter
-	// text is the current chapter's, and hasBody is set once a line is no heading.
-	text    strings.Builder
-	hasBody bool
-	// runsOn is set if the last paragraph's mark was deleted.
-	runsOn bool
-	// open holds a paragraph and those of the text boxes in it.
-	open []*paragraph
-}
-
-type paragraph struct {
-	style
-	text strings.Builder
-	// run is the style of the current run, and inText is set in its <w:t>.
-	run                  style
-	inText, inProperties bool
-	markDeleted          bool
-}
-
-func (r *docxReader) read(decoder *xml.Decoder) error {
-	// skipTo is the depth of the element being passed over, or 0.
-	for depth, skipTo := 0, 0; ; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
+		if err := ifPresent(err); err != nil {
 			return err
 		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			if depth++; depth > maxDOCXDepth {
-				return schema.Errorf(schema.TooLarge, "it nests more than %d elements deep; save it again from Word", maxDOCXDepth)
-			}
-			if skipTo == 0 && !r.start(token) {
-				skipTo = depth
-			}
-		case xml.EndElement:
-			switch skipTo {
-			case 0:
-				r.end(token.Name.Local)
-			case depth:
-				skipTo = 0
-			}
-			depth--
-		case xml.CharData:
-			if p := r.current(); p != nil && p.inText && skipTo == 0 {
-				p.write(strings.ReplaceAll(string(token), "\n", " "))
-			}
-		}
 	}
+	return nil
 }
 
-// start takes in an element and reports whether what it holds is wanted.
-func (r *docxReader) start(element xml.StartElement) bool {
-	switch element.Name.Local {
-	case "del", "moveFrom":
-		if p := r.current(); p != nil && p.inProperties {
-			p.markDeleted = true
-		}
-		return false
-	case "pPrChange", "rPrChange", "Fallback", "oMath", "rt":
-		return false
-	case "p":
-		r.open = append(r.open, &paragraph{})
+// readRelationships returns what a part, or with "" the whole file, refers to.
+func readRelationships(a *archive, part string) ([]relationship, error) {
+	var index struct {
+		Relationships []relationship `xml:"Relationship"`
 	}
-	p := r.current()
-	if p == nil {
-		return true
+	folder, name := path.Split(part)
+	err := ifPresent(a.readIndex(folder+"_rels/"+name+".rels", &index))
+	for i, related := range index.Relationships {
+		index.Relationships[i].Target = partName(part, related.Target)
 	}
-	switch value := attribute(element, "val"); element.Name.Local {
-	case "pPr":
-		p.inProperties = true
-	case "pStyle":
-		p.style = r.style(value)
-	case "outlineLvl":
-		if value == "0" {
-			p.role = chapterHeading
-		}
-	case "r":
-		p.run = style{hidden: p.hidden}
-	case "rStyle":
-		p.run = r.style(value)
-		p.run.hidden = p.run.hidden != p.hidden // In Word, one style's hiding undoes the other's.
-	case "vanish":
-		p.run.hidden = isOn(value)
-	case "vertAlign":
-		p.run.raised = value == "superscript"
-	case "t":
-		p.inText = true
-	case "tab":
-		p.write(" ")
-	case "noBreakHyphen":
-		p.write("-")
-	case "br", "cr":
-		if kind := attribute(element, "type"); kind == "page" || kind == "column" {
-			p.write(" ")
-		} else {
-			p.write("\n")
-		}
-	}
-	return true
+	return index.Relationships, err
 }
 
-func (r *docxReader) end(name string) {
-	switch p := r.current(); {
-	case name == "tc", name == "txbxContent":
-		r.runsOn = false
-	case p == nil:
-	case name == "t":
-		p.inText = false
-	case name == "pPr":
-		p.inProperties = false
-	case name == "p":
-		r.open = r.open[:len(r.open)-1]
-		r.add(p)
-	}
-}
-
-// add puts a paragraph on a line of its own, unless the one before runs on into it.
-func (r *docxReader) add(p *paragraph) {
-	line := p.text.String()
-	if p.role == notProse || !r.runsOn && strings.TrimSpace(line) == "" {
-		r.runsOn = false
-		return
-	}
-	if !r.runsOn {
-		if p.role == chapterHeading && r.hasBody {
-			r.endChapter()
-		}
-		line = "\n" + strings.TrimLeftFunc(line, unicode.IsSpace)
-	}
-	if !p.markDeleted {
-		line = strings.TrimRightFunc(line, unicode.IsSpace)
-	}
-	r.text.WriteString(line)
-	r.hasBody, r.runsOn = r.hasBody || p.role == body, p.markDeleted
-}
-
-func (r *docxReader) endChapter() {
-	r.chapters = append(r.chapters, Chapter{Text: strings.TrimSpace(r.text.String())})
-	r.text.Reset()
-	r.hasBody = false
-}
-
-func (r *docxReader) current() *paragraph {
-	if len(r.open) == 0 {
-		return nil
-	}
-	return r.open[len(r.open)-1]
-}
-
-// style takes the ID of a style that the file does not define for its name.
-func (r *docxReader) style(id string) style {
-	if defined, is := r.styles[id]; is {
-		return defined
-	}
-	return style{role: roleOf(id)}
-}
-
-func (p *paragraph) write(written string) {
-	switch {
-	case p.run.hidden, p.run.role == notProse:
-	case !p.run.raised || !text.IsNoteMark(p.text.String(), written):
-		p.text.WriteString(written)
-	case strings.ContainsFunc(written, unicode.IsSpace):
-		p.text.WriteByte(' ')
-	}
-}
-
-func attribute(element xml.StartElement, name string) string {
-	for _, attribute := range element.Attr {
-		if attribute.Name.Local == name {
-			return attribute.Value
+// target returns the first related part of a kind, or "".
+func target(related []relationship, kind string) string {
+	for _, part := range related {
+		if path.Base(part.Type) == kind {
+			return part.Target
 		}
 	}
 	return ""
+}
+
+// readChunk writes the file that an altChunk element puts into the body.
+func (d *docx) readChunk(name string, skip schema.SkipReason) error {
+	content, err := d.read(name, schema.MaxTextBytes)
+	if err != nil {
+		return err
+	}
+	head, contentType := content[:min(len(content), 1024)], ""
+	switch extension := path.Ext(name); {
+	case schema.FileFormat(content) == schema.FormatDOCX:
+		return d.readEmbedded(content)
+	case bytes.HasPrefix(content, []byte(`{\rtf`)), bytes.Contains(head, []byte("mso-application")), bytes.Contains(head, []byte("schemas.microsoft.com/office/2006/xmlPackage")):
+		return schema.Errorf(schema.UnreadableFile, "some of the file's text lies in an embedded RTF or Word XML file; open it in Word and save it again")
+	case extension == ".mht" || extension == ".mhtml" || bytes.HasPrefix(bytes.ToLower(head), []byte("mime-version")):
+		if content, contentType, err = pageOfWebArchive(content); err != nil {
+			return err
+		}
+	case extension == ".txt" || !strings.Contains(extension, "htm") && !bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")):
+		d.out.add(toUTF8(content, "text/plain"), skip)
+		return nil
+	}
+	prose, err := text.Extract(toUTF8(content, contentType), schema.FormatHTML)
+	if err == nil && skip != "" {
+		d.out.add(prose.Text, skip)
+	} else if err == nil {
+		d.out.addWith(prose.Text, prose.Skipped)
+	}
+	return err
+}
+
+func (d *docx) readEmbedded(file []byte) error {
+	if d.embedding == maxEmbedding {
+		return schema.Errorf(schema.TooLarge, "the file has Word files embedded more than %d deep; open it in Word and save it again", maxEmbedding)
+	}
+	inner, err := openArchive(d.ctx, file, d.unpacked)
+	if err != nil {
+		return err
+	}
+	return readDOCX(d.out, inner, d.embedding+1)
+}
+
+// pageOfWebArchive returns the first part of an MHTML file, which is its page.
+func pageOfWebArchive(archive []byte) (page []byte, contentType string, err error) {
+	const maxHeaderBytes = 64 << 10
+	rest := bytes.NewReader(archive)
+	message, err := mail.ReadMessage(io.LimitReader(rest, maxHeaderBytes))
+	if err != nil {
+		return nil, "", err
+	}
+	header, body := message.Header, io.MultiReader(message.Body, rest)
+	if _, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")); parameters["boundary"] != "" {
+		part, err := multipart.NewReader(body, parameters["boundary"]).NextRawPart()
+		if err != nil {
+			return nil, "", err
+		}
+		header, body = mail.Header(part.Header), part
+	}
+	switch strings.ToLower(header.Get("Content-Transfer-Encoding")) {
+	case "quoted-printable":
+		body = quotedprintable.NewReader(body)
+	case "base64":
+		body = base64.NewDecoder(base64.StdEncoding, body)
+	}
+	page, err = io.ReadAll(body)
+	return page, header.Get("Content-Type"), err
+}
+
+// toUTF8 decodes what is not UTF-8 as its type or its meta element says, as Word does.
+func toUTF8(content []byte, contentType string) string {
+	if !utf8.Valid(content) {
+		encoding, _, _ := charset.DetermineEncoding(content, contentType)
+		content, _ = encoding.NewDecoder().Bytes(content) // Decoders replace what they cannot read.
+	}
+	return strings.ToValidUTF8(string(content), "\ufffd")
 }

@@ -1,10 +1,7 @@
 package book
 
 import (
-	"archive/zip"
-	"errors"
-	"io"
-	"net/url"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -15,163 +12,181 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
-// The guide's names for the pages that stand around a book's text.
-const (
-	titlePage     = "title-page"
-	copyrightPage = "copyright-page"
-	contentsPage  = "toc"
-)
+// A page that stands around a book's text holds a chapter too if it has so many words.
+const tooLongForTitle, tooLongForImprint = 100, 400
 
-// A page that the guide names holds a chapter too if it has so many words.
-const tooLongForTitle, tooLongForCopyright = 100, 300
+// minFileWords is the least for a file that is a chapter with nothing else to say so.
+const minFileWords = 300
 
 var (
-	link = regexp.MustCompile(`(?is)<a\s[^<>]*href[^<>]*>(?:[^<]|</?[b-z][^<>]*>)*</a>`)
+	linkElement = regexp.MustCompile(`(?is)<a\s[^<>]*href[^<>]*>(?:[^<]|</?[b-z][^<>]*>)*</a>`)
 	// laterHeading matches a heading that follows a paragraph.
 	laterHeading = regexp.MustCompile(`(?is)</p>.*<h[1-3]`)
+	// imprintName matches the title or file name of a page that nothing else marks as an imprint.
+	imprintName = regexp.MustCompile(`(?i)^[\d_ -]*((un)?copyright([_ -]?(page|notice))?|imprint|colophon|(trang )?bản quyền|حقوق (النشر|الطبع)( والنشر)?)[\d_ -]*$`)
 )
 
-// epubPage is a file of the reading order, with the guide's name for it if that
-// is one of the three above.
-type epubPage struct {
-	part  *zip.File
-	guide string
-}
-
-// epubPackage is the part that lists an EPUB's files and their order.
-type epubPackage struct {
-	Items []struct {
-		ID         string `xml:"id,attr"`
-		Href       string `xml:"href,attr"`
-		Type       string `xml:"media-type,attr"`
-		Properties string `xml:"properties,attr"`
-	} `xml:"manifest>item"`
-	Spine []struct {
-		ID     string `xml:"idref,attr"`
-		Linear string `xml:"linear,attr"`
-	} `xml:"spine>itemref"`
-	Guide []struct {
-		Type string `xml:"type,attr"`
-		Href string `xml:"href,attr"`
-	} `xml:"guide>reference"`
-}
-
-// epubChapters returns a chapter for each file in the reading order.
-func (a *archive) epubChapters() ([]Chapter, error) {
-	parts, err := a.spine()
+// readEPUB writes the pages of the reading order.
+func readEPUB(out *writer, a *archive) error {
+	book, err := readPackage(a)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	chapters := make([]Chapter, len(parts))
-	for i, part := range parts {
-		err := unpack(part.part, func(content io.Reader) error {
-			page, err := io.ReadAll(content)
-			chapters[i] = epubChapter(page, part.guide)
+	entries := map[string][]link{}
+	for _, entry := range book.contents {
+		entries[entry.page] = append(entries[entry.page], entry)
+	}
+	for _, listed := range book.spine {
+		p, err := readPage(a, listed.name, entries[listed.name])
+		if !listed.linear && ifPresent(err) == nil && p == nil {
+			continue
+		} else if err != nil {
 			return err
-		})
-		if err != nil {
-			chapters[i] = Chapter{Err: schema.Errorf(schema.UnreadableFile, "the chapter is damaged (%v); export the book again", err)}
 		}
-	}
-	return chapters, nil
-}
-
-// epubChapter returns the prose of a page, or none if the page is only what the
-// guide calls it.
-func epubChapter(page []byte, guide string) Chapter {
-	if !utf8.Valid(page) {
-		return Chapter{Err: schema.Errorf(schema.InvalidEncoding, "the chapter is locked by DRM or is not UTF-8; use a copy of the book without DRM")}
-	}
-	prose, err := text.Extract(string(page), schema.FormatHTML)
-	if err != nil {
-		return Chapter{Err: err}
-	}
-	read := prose.Text
-	if guide == contentsPage {
-		read = withoutEntries(page, prose)
-	}
-	switch guide {
-	case copyrightPage:
-		if !hasWords(read, tooLongForCopyright) && !laterHeading.Match(page) {
-			return Chapter{}
+		p.roles = append(p.roles, book.roles[listed.name]...)
+		if p.write(out, listed.linear); out.err != nil {
+			break
 		}
-	case titlePage, contentsPage:
-		if !hasWords(read, tooLongForTitle) && !stoppedLine.MatchString(read) {
-			return Chapter{}
+		// A page that is listed twice has its entries and roles once.
+		delete(entries, listed.name)
+		delete(book.roles, listed.name)
+		if text.HasLetter(p.prose.Text) {
+			continue
 		}
-	}
-	return Chapter{Text: read}
-}
-
-// withoutEntries returns a page's prose less the lines that are one link each.
-func withoutEntries(page []byte, prose *text.Prose) string {
-	var kept strings.Builder
-	links, at := link.FindAllIndex(page, -1), 0
-	for line := range strings.Lines(prose.Text) {
-		start, end := prose.Source(at, at+len(strings.TrimSuffix(line, "\n")))
-		for len(links) > 0 && links[0][1] < end {
-			links = links[1:]
-		}
-		if len(links) == 0 || start < links[0][0] {
-			kept.WriteString(line)
-		}
-		at += len(line)
-	}
-	return strings.TrimSpace(kept.String())
-}
-
-// spine claims the pages of the reading order.
-func (a *archive) spine() ([]epubPage, error) {
-	var container struct {
-		Roots []struct {
-			Path string `xml:"full-path,attr"`
-		} `xml:"rootfiles>rootfile"`
-	}
-	if err := a.readIndex("META-INF/container.xml", &container); err != nil {
-		return nil, err
-	}
-	if len(container.Roots) == 0 {
-		return nil, errors.New("its container names no package")
-	}
-	root := container.Roots[0].Path
-	var book epubPackage
-	if err := a.readIndex(root, &book); err != nil {
-		return nil, err
-	}
-	guide := map[string]string{}
-	for _, reference := range book.Guide {
-		if name := partName(root, reference.Href); guide[name] != copyrightPage && slices.Contains([]string{titlePage, copyrightPage, contentsPage}, reference.Type) {
-			guide[name] = reference.Type
-		}
-	}
-	pages := map[string]string{}
-	for _, item := range book.Items {
-		name := partName(root, item.Href)
-		if slices.Contains(strings.Fields(item.Properties), "nav") {
-			guide[name] = contentsPage
-		}
-		if !strings.HasPrefix(item.Type, "image/") {
-			pages[item.ID] = name
-		}
-	}
-	var parts []epubPage
-	for _, entry := range book.Spine {
-		if name, isPage := pages[entry.ID]; isPage && entry.Linear != "no" {
-			part, err := a.claim(name, schema.MaxTextBytes)
-			if err != nil {
-				return nil, err
+		for _, link := range p.drawings {
+			if drawing, err := readPage(a, partName(listed.name, link), nil); err == nil {
+				drawing.roles = p.roles
+				drawing.write(out, listed.linear)
+			} else if ifPresent(err) != nil {
+				return err
 			}
-			parts = append(parts, epubPage{part, guide[name]})
 		}
 	}
-	return parts, nil
+	return nil
 }
 
-// partName returns the name of the part that a link in the package points into.
-func partName(root, href string) string {
-	href, _, _ = strings.Cut(href, "#")
-	if name, err := url.PathUnescape(href); err == nil {
-		href = name
+// page is an XHTML or SVG file of an EPUB.
+type page struct {
+	name   string
+	source []byte
+	prose  *text.Prose
+	// entries are those of the table of contents that point into the page.
+	entries []link
+	structure
+}
+
+func readPage(a *archive, name string, entries []link) (*page, error) {
+	source, err := a.read(name, schema.MaxTextBytes)
+	if err != nil {
+		return nil, err
 	}
-	return path.Join(path.Dir(root), href)
+	if !utf8.Valid(source) {
+		return nil, schema.Errorf(schema.UnreadableFile, "the book's page %.80q is locked by DRM or is not UTF-8; use a copy of the book without DRM", name)
+	}
+	p := &page{name: name, source: source, entries: entries}
+	if p.prose, err = text.Extract(string(source), schema.FormatHTML); err != nil {
+		return nil, err
+	}
+	p.structure = findStructure(source, entries)
+	return p, nil
+}
+
+// write adds the page's text, and the places in it where chapters may start.
+func (p *page) write(out *writer, linear bool) {
+	start, prose := out.next(), p.prose.Text
+	for _, entry := range p.entries {
+		if offset, found := p.anchors[entry.fragment]; found {
+			out.contents = append(out.contents, newMark(entry.title, start+p.lineAt(offset), entry.depth))
+		}
+	}
+	skip := p.skipReason()
+	if !linear {
+		skip = cmp.Or(skip, schema.SkippedNote)
+	}
+	if skip != "" {
+		out.add(prose, skip)
+		return
+	}
+	for _, heading := range p.headings {
+		if from, to := p.lineAt(heading.start), p.prose.At(heading.end); from < to {
+			out.headings = append(out.headings, newMark(prose[from:to], start+from, heading.depth))
+		}
+	}
+	if countWords(prose, minFileWords) == minFileWords {
+		out.files = append(out.files, mark{start: start})
+	}
+	if slices.Contains(p.roles, "toc") {
+		out.addWith(prose, p.withLinkedEntries())
+	} else {
+		out.addWith(prose, p.prose.Skipped)
+	}
+}
+
+// lineAt returns where the line of prose starts that is at or follows an offset of the source.
+func (p *page) lineAt(offset int) int {
+	at, prose := p.prose.At(offset), p.prose.Text
+	if at == len(prose) || prose[at] == '\n' {
+		return at + min(len(prose), 1)
+	}
+	const longestLine = 4 << 10 // The search must not take as long as the page for each anchor.
+	from := max(at-longestLine, 0)
+	if end := strings.LastIndexByte(prose[from:at], '\n'); end >= 0 || from == 0 {
+		return from + end + 1
+	}
+	return at
+}
+
+// skipReason returns why all of the page is not the book's prose, or "". A page that is
+// called a title page, an imprint or the contents may still go on into a chapter.
+func (p *page) skipReason() schema.SkipReason {
+	is := func(roles ...string) bool {
+		return slices.ContainsFunc(p.roles, func(role string) bool { return slices.Contains(roles, role) })
+	}
+	named := imprintName.MatchString(strings.TrimSuffix(path.Base(p.name), path.Ext(p.name))) ||
+		len(p.entries) == 1 && imprintName.MatchString(p.entries[0].title)
+	switch {
+	case (named || is("copyright-page", "imprint", "colophon", "imprimatur")) && p.isShorterThan(tooLongForImprint) && !laterHeading.Match(p.source):
+		return schema.SkippedImprint
+	case is("title-page", "titlepage", "halftitlepage", "cover") && isTitles(p.prose.Text):
+		return schema.SkippedCredits
+	case is("toc", "loi", "lot") && isTitles(p.without(p.withLinkedEntries())):
+		return schema.SkippedIndex
+	}
+	return ""
+}
+
+func (p *page) isShorterThan(words int) bool { return countWords(p.prose.Text, words) < words }
+
+// isTitles reports whether prose is a few lines, none of which ends as a sentence does.
+func isTitles(prose string) bool {
+	return countWords(prose, tooLongForTitle) < tooLongForTitle && !stoppedLine.MatchString(prose)
+}
+
+// without returns the page's prose less some spans.
+func (p *page) without(skips []text.Skip) string {
+	var kept strings.Builder
+	for span := range text.Between(skips, len(p.prose.Text)) {
+		kept.WriteString(span.Of(p.prose.Text))
+	}
+	return kept.String()
+}
+
+// withLinkedEntries returns the page's skips, and one for each line that is a single link.
+func (p *page) withLinkedEntries() []text.Skip {
+	skips, links := slices.Clone(p.prose.Skipped), linkElement.FindAllIndex(p.source, maxIndexElements)
+	for kept := range text.Between(p.prose.Skipped, len(p.prose.Text)) {
+		at := kept.Start
+		for line := range strings.Lines(kept.Of(p.prose.Text)) {
+			span := text.Span{Start: at, End: at + len(strings.TrimSuffix(line, "\n"))}
+			start, end := p.prose.Source(span.Start, span.End)
+			for len(links) > 0 && links[0][1] < end {
+				links = links[1:]
+			}
+			if at += len(line); len(links) > 0 && start >= links[0][0] && span.Start < span.End {
+				skips = append(skips, text.Skip{Span: span, Reason: schema.SkippedIndex})
+			}
+		}
+	}
+	slices.SortFunc(skips, func(a, b text.Skip) int { return cmp.Compare(a.Start, b.Start) })
+	return skips
 }
