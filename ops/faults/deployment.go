@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -36,6 +38,10 @@ type deployment struct {
 	servers, workers []*testbed.Process
 	// proxies lead to the servers. Workers and the sender connect through them.
 	proxies []*proxy
+	// routes lead from one server to another, by their indexes.
+	routes map[[2]int]*proxy
+	// disks hold the servers' stores, on a system that can mount them.
+	disks []*testbed.Disk
 	// collector leads to an OTLP endpoint that accepts anything.
 	collector *proxy
 	js        jetstream.JetStream
@@ -62,27 +68,73 @@ func (s *deployment) proxy(target string) (*proxy, error) {
 }
 
 // startServers forms the cluster, and returns the URL that clients use.
-func (s *deployment) startServers(ctx context.Context, bed *testbed.Env) (url string, err error) {
-	var routes, urls []string
+func (s *deployment) startServers(ctx context.Context, bed *testbed.Env, storeBytes int) (url string, err error) {
+	var listeners, urls []string
 	for range clusterSize {
 		address, err := testbed.FreeAddress()
 		if err != nil {
 			return "", err
 		}
-		routes = append(routes, "nats://"+address)
+		listeners = append(listeners, address)
 	}
-	for i, route := range routes {
-		server, err := bed.NewServer("-n", nodeName(i), "--cluster_name", "faults", "--cluster", route, "--routes", strings.Join(routes, ","), "--no_advertise")
+	config := filepath.Join(bed.Folder, "nats.conf")
+	if err := os.WriteFile(config, fmt.Appendf(nil, "jetstream { max_file_store: %d }", storeBytes), 0o600); err != nil {
+		return "", err
+	}
+	// Servers advertise this address to each other, so that they find no way round the proxies.
+	deadEnd, err := s.proxy("")
+	if err != nil {
+		return "", err
+	}
+	deadEnd.cut()
+	for i, listener := range listeners {
+		routes, err := s.routesFrom(i, listeners)
 		if err != nil {
 			return "", err
 		}
-		link, err := s.proxy(strings.TrimPrefix(server.URL, "nats://"))
+		flags := []string{
+			"-c", config, "-n", nodeName(i), "--cluster_name", "faults", "--cluster", "nats://" + listener,
+			"--routes", routes, "--cluster_advertise", deadEnd.address(), "--no_advertise",
+		}
+		if len(s.disks) > 0 {
+			flags = append(flags, "-sd", s.disks[i].Folder)
+		}
+		server, err := bed.NewServer(flags...)
 		if err != nil {
 			return "", err
 		}
-		s.servers, s.proxies, urls = append(s.servers, server), append(s.proxies, link), append(urls, "nats://"+link.address())
+		client, err := s.proxy(strings.TrimPrefix(server.URL, "nats://"))
+		if err != nil {
+			return "", err
+		}
+		s.servers, s.proxies, urls = append(s.servers, server), append(s.proxies, client), append(urls, "nats://"+client.address())
 	}
 	return strings.Join(urls, ","), startAll(ctx, s.servers)
+}
+
+// routesFrom returns the URLs of new proxies from one server to each of the others.
+func (s *deployment) routesFrom(from int, listeners []string) (string, error) {
+	var urls []string
+	for to, listener := range listeners {
+		if to == from {
+			continue
+		}
+		route, err := s.proxy(listener)
+		if err != nil {
+			return "", err
+		}
+		s.routes[[2]int{from, to}], urls = route, append(urls, "nats://"+route.address())
+	}
+	return strings.Join(urls, ","), nil
+}
+
+// leader returns the index of the server that leads a stream.
+func (s *deployment) leader(ctx context.Context, name string) (index int, err error) {
+	stream, err := s.stream(ctx, name)
+	if err == nil {
+		_, err = fmt.Sscanf(stream.CachedInfo().Cluster.Leader, "node-%d", &index)
+	}
+	return index, err
 }
 
 func nodeName(index int) string { return fmt.Sprint("node-", index) }
@@ -96,6 +148,7 @@ func (s *deployment) startWorkers(ctx context.Context, bed *testbed.Env, env ...
 	for range clusterSize {
 		worker, err := bed.NewWorker(append(env,
 			"READLEVEL_DEVICE=cpu", "READLEVEL_ACK_WAIT="+ackWait.String(), "READLEVEL_RETRY_DELAY=100ms", "READLEVEL_IN_FLIGHT=256",
+			"READLEVEL_DOCUMENTS_MAX_BYTES=8000000", "READLEVEL_METRICS_MAX_BYTES=1000000",
 			"OTEL_EXPORTER_OTLP_ENDPOINT=http://"+s.collector.address(), "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
 			"OTEL_METRIC_EXPORT_INTERVAL=1000", "OTEL_BSP_SCHEDULE_DELAY=500")...)
 		if err != nil {

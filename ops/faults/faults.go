@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"syscall"
+	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/readlevel/readlevel/ops/internal/testbed"
@@ -15,6 +18,8 @@ type fault struct {
 	name string
 	do   func(*deployment, context.Context) error
 }
+
+const diskFault = "fill a server's disk"
 
 func allFaults() []fault {
 	return []fault{
@@ -29,6 +34,9 @@ func allFaults() []fault {
 		{"cut the connections", (*deployment).cutConnections},
 		{"delete the consumer", (*deployment).deleteConsumer},
 		{"fill the result stream, and kill a worker that waits", (*deployment).fillResults},
+		{"use up the servers' store", (*deployment).fillStore},
+		{diskFault, (*deployment).fillDisk},
+		{"partition the cluster", (*deployment).partition},
 		{"take the collector away", (*deployment).removeCollector},
 	}
 }
@@ -82,17 +90,45 @@ func (s *deployment) poison(ctx context.Context) error {
 }
 
 func (s *deployment) killLeader(ctx context.Context) error {
-	stream, err := s.stream(ctx, pick(s, documentsStream, resultsStream))
+	victim, err := s.leader(ctx, pick(s, documentsStream, resultsStream))
 	if err != nil {
 		return err
 	}
-	for i, server := range s.servers {
-		if nodeName(i) == stream.CachedInfo().Cluster.Leader {
-			server.Kill()
-		}
-	}
+	s.servers[victim].Kill()
 	s.wait(ctx)
 	return startAll(ctx, s.servers)
+}
+
+// partition cuts a stream's leader off from the other servers, until they have elected
+// another. Its clients stay connected to it.
+func (s *deployment) partition(ctx context.Context) error {
+	name := pick(s, documentsStream, resultsStream)
+	victim, err := s.leader(ctx, name)
+	if err != nil {
+		return err
+	}
+	for ends, route := range s.routes {
+		if ends[0] == victim || ends[1] == victim {
+			defer route.cut()()
+		}
+	}
+	conn, err := nats.Connect(s.servers[(victim+1)%clusterSize].URL)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	majority, err := jetstream.New(conn, jetstream.WithDefaultTimeout(time.Second))
+	if err != nil {
+		return err
+	}
+	defer s.wait(ctx)
+	return testbed.Await(ctx, func() error {
+		stream, err := majority.Stream(ctx, name)
+		if err == nil && slices.Contains([]string{"", nodeName(victim)}, stream.CachedInfo().Cluster.Leader) {
+			return errors.New("the other servers have elected no leader")
+		}
+		return err
+	})
 }
 
 func (s *deployment) restartCluster(ctx context.Context) error {
@@ -113,58 +149,6 @@ func (s *deployment) cutConnections(ctx context.Context) error {
 
 func (s *deployment) deleteConsumer(ctx context.Context) error {
 	return testbed.Await(ctx, func() error { return s.js.DeleteConsumer(ctx, documentsStream, sharedConsumer) })
-}
-
-// filler is the subject of what fills the result stream.
-const filler = "readlevel.results.filler"
-
-func (s *deployment) fillResults(ctx context.Context) error {
-	stream, err := s.stream(ctx, resultsStream)
-	if err != nil {
-		return err
-	}
-	limit := func(bytes int64) error {
-		config := stream.CachedInfo().Config
-		config.MaxBytes = bytes
-		return testbed.Await(ctx, func() error {
-			_, err := s.js.UpdateStream(ctx, config)
-			return err
-		})
-	}
-	// The server would drop old results to meet a limit that it had passed already.
-	const headroom = 8 << 20
-	if err := limit(int64(stream.CachedInfo().State.Bytes) + headroom); err != nil {
-		return err
-	}
-	size := 512 << 10
-	err = testbed.Await(ctx, func() error {
-		_, err := s.js.Publish(ctx, filler, make([]byte, size))
-		if _, refused := errors.AsType[*jetstream.APIError](err); refused {
-			size /= 2
-		}
-		if size < 64 {
-			return nil
-		}
-		return errors.Join(errors.New("the result stream has room"), err)
-	})
-	if err != nil {
-		return err
-	}
-	// The rest of the load may be answered already, so it gets some of its own.
-	if err := s.sender.send(ctx, 20); err != nil {
-		return err
-	}
-	err = testbed.Await(ctx, func() error {
-		for _, worker := range s.workers {
-			if metrics, _ := worker.Metrics(ctx); metrics["readlevel_paused"] > 0 && metrics["readlevel_in_flight"] > 0 {
-				worker.Kill()
-				return nil
-			}
-		}
-		return errors.New("no worker has paused")
-	})
-	s.wait(ctx)
-	return errors.Join(err, limit(-1))
 }
 
 func (s *deployment) removeCollector(ctx context.Context) error {

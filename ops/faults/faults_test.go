@@ -24,7 +24,7 @@ func TestOnRealProcesses(t *testing.T) {
 	})
 	t.Run("an acknowledgement before the publish is caught", func(t *testing.T) {
 		t.Parallel()
-		fill := slices.DeleteFunc(allFaults(), func(f fault) bool { return !strings.HasPrefix(f.name, "fill") })
+		fill := slices.DeleteFunc(allFaults(), func(f fault) bool { return !strings.HasPrefix(f.name, "fill the result") })
 		p := plan{seed: 1, documents: 200, faults: fill, count: 1, longest: time.Millisecond, ackFirst: true, logf: t.Logf}
 		if v, err := p.run(t.Context(), programs); err != nil || v.passed() || v.lost == 0 {
 			t.Errorf("%v: %v", v, err)

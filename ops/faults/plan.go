@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,13 +35,22 @@ func (p plan) run(ctx context.Context, programs testbed.Programs) (v verdict, er
 	if err != nil {
 		return v, err
 	}
-	s := &deployment{random: rand.New(rand.NewPCG(p.seed, 0)), longest: p.longest}
+	s := &deployment{random: rand.New(rand.NewPCG(p.seed, 0)), longest: p.longest, routes: map[[2]int]*proxy{}}
 	defer s.close()
 	defer func() {
 		if err != nil || !v.passed() && !p.ackFirst {
 			p.showLogs(s)
 		}
 	}()
+	for range clusterSize {
+		disk, err := bed.NewDisk(4 << 30)
+		if err != nil {
+			p.logf("leaving out the full disk: %v", err)
+			s.disks, p.faults = nil, slices.DeleteFunc(slices.Clone(p.faults), func(f fault) bool { return f.name == diskFault })
+			break
+		}
+		s.disks = append(s.disks, disk)
+	}
 	if err := p.start(ctx, bed, s); err != nil {
 		return v, err
 	}
@@ -55,7 +65,7 @@ func (p plan) run(ctx context.Context, programs testbed.Programs) (v verdict, er
 }
 
 func (p plan) start(ctx context.Context, bed *testbed.Env, s *deployment) error {
-	url, err := s.startServers(ctx, bed)
+	url, err := s.startServers(ctx, bed, 64<<20+p.documents<<10)
 	if err != nil {
 		return err
 	}

@@ -69,8 +69,9 @@ func (s *sender) sendPoison(ctx context.Context) (seq uint64, err error) {
 }
 
 func (s *sender) sendOne(ctx context.Context, kind string) (seq uint64, err error) {
+	// One tenant sends most, so that workers take the others' documents out of order.
 	number := int(s.next.Add(1))
-	id, sent := fmt.Sprint(kind, number), submission{tenant: fmt.Sprint("tenant-", number%5), text: s.texts[number%len(s.texts)]}
+	id, sent := fmt.Sprint(kind, number), submission{tenant: fmt.Sprint("tenant-", max(number%20-15, 0)), text: s.texts[number%len(s.texts)]}
 	err = testbed.Await(ctx, func() error {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()

@@ -242,3 +242,40 @@ func TestRenderedEnvironmentStartsAWorker(t *testing.T) {
 		})
 	}
 }
+
+// The NATS chart is not at hand, so this lays its values' files out as a pod would have them.
+func TestTheNATSChartsValuesGiveEachTenantAUserOfItsOwn(t *testing.T) {
+	var values struct {
+		Config struct {
+			Merge map[string]string
+		}
+		Container struct {
+			Env   map[string]any
+			Patch []struct {
+				Value struct {
+					Path string `yaml:"mountPath"`
+				}
+			}
+		}
+	}
+	readYAML(t, "nats/helm-values.yaml", &values)
+	bed := newTestbed(t)
+	config := filepath.Join(bed.Folder, "etc/nats-config/nats.conf")
+	check(t, os.CopyFS(filepath.Join(bed.Folder, values.Container.Patch[0].Value.Path), os.DirFS("nats")))
+	check(t, os.MkdirAll(filepath.Dir(config), 0o700))
+	check(t, os.WriteFile(config, []byte("include "+values.Config.Merge["$include"]+";"), 0o600))
+	for variable := range values.Container.Env {
+		t.Setenv(variable, "p"+variable)
+	}
+	server := must(bed.StartServer(t.Context(), "--config", config))(t)
+	login := func(user string) []string {
+		return []string{"READLEVEL_NATS_URL=" + server.URL, "READLEVEL_NATS_USER=" + user, "READLEVEL_NATS_PASSWORD=p" + strings.ToUpper(user) + "_PASSWORD"}
+	}
+	must(bed.StartWorker(t.Context(), login("worker")...))(t)
+	const sample = "../docs/samples/ar-1-kitten.txt"
+	output(t, bed.Command(t.Context(), login("worker"), "submit", "--wait", sample)) // As the chart's notes do.
+	output(t, bed.Command(t.Context(), login("acme"), "submit", "--wait", "--tenant", "acme", sample))
+	if printed, err := bed.Command(t.Context(), login("acme"), "submit", "--tenant", "quill", sample).CombinedOutput(); err == nil {
+		t.Errorf("acme sent a document as quill: %s", printed)
+	}
+}

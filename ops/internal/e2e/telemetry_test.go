@@ -117,3 +117,31 @@ func TestTheSendersTraceContinuesAndMetricsLeaveThreeWays(t *testing.T) {
 		t.Error("the document's text is in the telemetry or the log")
 	}
 }
+
+func TestBadTelemetrySettingsOnlyWarnAndListsAndCapitalsWork(t *testing.T) {
+	otlp := &collector{bodies: map[string][][]byte{}}
+	endpoint := httptest.NewServer(otlp)
+	defer endpoint.Close()
+	w := must(newTestbed(t).StartWorker(t.Context(), "OTEL_EXPORTER_OTLP_ENDPOINT="+endpoint.URL,
+		"OTEL_TRACES_EXPORTER=OTLP, Console,zipkin", "OTEL_METRICS_EXPORTER=carrier-pigeon", "OTEL_EXPORTER_OTLP_PROTOCOL=HTTP/Protobuf",
+		"OTEL_EXPORTER_OTLP_METRICS_PROTOCOL=http/json", "OTEL_EXPORTER_OTLP_COMPRESSION=rar", "OTEL_PROPAGATORS=TraceContext,telepathy",
+		"OTEL_TRACES_SAMPLER=Always_On", "OTEL_RESOURCE_ATTRIBUTES=no-value", "OTEL_SDK_DISABLED=maybe", "OTEL_METRIC_EXPORT_INTERVAL=soon",
+		"OTEL_BSP_MAX_QUEUE_SIZE=-1", "OTEL_EXPORTER_OTLP_TIMEOUT=long"))(t)
+	s := dial(t, w.URL)
+	const traceID = "4bf92f3577b34da6a3ce929d0e0e4736"
+	must(s.PublishMsg(t.Context(), &nats.Msg{
+		Subject: "readlevel.documents.acme", Header: nats.Header{"traceparent": {"00-" + traceID + "-00f067aa0ba902b7-00"}}, Data: []byte(stories(1, 1)[0]),
+	}))(t)
+	s.results(1)
+	check(t, w.Stop())
+	endpoint.Close()
+
+	if span, sent := otlp.spans(t)["process"]; !sent || span.TraceID().String() != traceID || len(otlp.bodies["/v1/metrics"]) == 0 {
+		t.Errorf("the collector lacks the sender's trace or the metrics; the log is\n%s", w.Log())
+	}
+	for _, want := range []string{`"Name":"process readlevel`, "zipkin", "carrier-pigeon", "http/json", "rar", "telepathy", "OTEL_RESOURCE_ATTRIBUTES", "maybe"} {
+		if !strings.Contains(w.Log(), want) {
+			t.Errorf("the output lacks %q", want)
+		}
+	}
+}

@@ -54,6 +54,7 @@ type Env struct {
 
 	mu        sync.Mutex
 	processes []*Process
+	disks     []*Disk
 }
 
 // New returns a testbed in a new temporary folder.
@@ -62,12 +63,15 @@ func New(programs Programs) (*Env, error) {
 	return &Env{Programs: programs, Folder: folder}, err
 }
 
-// Close kills every process and removes the folder.
+// Close kills every process, unmounts the disks and removes the folder.
 func (e *Env) Close() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, p := range e.processes {
 		p.Kill()
+	}
+	for _, d := range e.disks {
+		d.unmount()
 	}
 	return os.RemoveAll(e.Folder)
 }
@@ -95,7 +99,7 @@ func FreeAddress() (string, error) {
 	return listener.Addr().String(), listener.Close()
 }
 
-// Await polls a state that gives no signal, until reached returns nil. It gives
+// Await polls until reached returns nil. It gives
 // up at once on an error that wraps [ErrEnded].
 func Await(ctx context.Context, reached func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
