@@ -38,6 +38,15 @@ type Analysis struct {
 	Detail any
 }
 
+// AsWritten returns a token's analysis in the light of the vowel marks that its writer
+// typed. It is only for showing: levels come from the token's own, which ignores them.
+func (s *Sentence) AsWritten(token Token) *Analysis {
+	if detail, ok := token.Detail.(interface{ WithMarks(Token, string) *Analysis }); ok {
+		return detail.WithMarks(token, s.Text)
+	}
+	return token.Analysis
+}
+
 // Words counts the tokens that are words.
 func (s *Sentence) Words() int {
 	words := 0

@@ -72,9 +72,10 @@ func listWords(analysis *lang.Sentence, lexicon *model.Lexicon, above int) (word
 	}
 	for _, token := range analysis.Tokens {
 		if level := lexicon.Level(token.Analysis); token.Word && level > above {
+			shown := analysis.AsWritten(token)
 			words = append(words, schema.Word{
 				Start: analysis.Offset + token.Start, End: analysis.Offset + token.End,
-				Lemma: token.Lemma, POS: token.POS, Level: level, Segments: token.Segments,
+				Lemma: shown.Lemma, POS: shown.POS, Level: level, Segments: shown.Segments,
 			})
 		}
 	}

@@ -59,6 +59,22 @@ def test_the_real_plural_is_among_those_proposed(pair: str) -> None:
     assert plural in dict(plurals.propose(singular))
 
 
+@pytest.mark.parametrize(
+    ("singular", "plural", "expected", "wrong"),
+    [("جُمْلَة", "جمل", "جُمَل", "جَمَل"), ("جَزِيرَة", "جزر", "جُزُر", "جَزَر"), ("قَلَم", "أقلام", "أَقْلَام", "أُقْلَام")],
+)
+def test_a_plural_gets_the_vowels_of_its_shape(singular: str, plural: str, expected: str, wrong: str) -> None:
+    spellings = plurals.vocalise(singular, plural)
+    assert expected in spellings
+    assert wrong not in spellings
+
+
+def test_a_verb_has_the_vowels_of_both_voices() -> None:
+    stems = verbs.sound_stems("دَحْرَج", "يُدَحْرِجُ")
+    vowels = [next(verbs.conjugate(Entry("دَحْرَج", "verb"), *each, transitive=True)).vowels for each in stems.items()]
+    assert vowels == ["دَحْرَج دُحْرِج", "يُدَحْرِج يُدَحْرَج", "دَحْرِج"]
+
+
 def test_tables_keep_the_stems_of_one_key_together() -> None:
     words = ["أمل", "باب", "امل", "اول"]
     lexemes = [Lexeme.of(Entry(word, "noun"), "nominal", nominals.name(word)) for word in words]
@@ -96,7 +112,7 @@ def test_marginals_equal_a_sum_over_all_paths() -> None:
 
 def test_the_ranker_learns_the_feature_of_the_labelled_lemma() -> None:
     def candidate(lemma: str, features: str) -> Candidate:
-        return Candidate("", lemma, lemma, "noun", lemma, "singular", "", features, "100", "200")
+        return Candidate("", lemma, lemma, "noun", lemma, "singular", "", "0", "0", features, "100", "200")
 
     boundary = Position(Word(""), [candidate("", "")])
     word = Position(Word("كتب", "كتاب"), [candidate("كتاب", "1"), candidate("كتب", "2")])

@@ -12,6 +12,7 @@ type detail struct {
 	*entry
 	row      *inflection
 	analyzer *analyzer
+	vowels   vocalisation
 	// proclitics are joined, "و+ال+", and enclitic has no plus sign.
 	proclitics, enclitic string
 	// pattern is that of the lemma, and first and last are the base's edges.
@@ -47,6 +48,7 @@ func (a *analyzer) newAnalysis(form string, class class, c *candidate) *lang.Ana
 		d.letters = uint8(min(utf8.RuneCountInString(form), mostLetters))
 	}
 	if class == letter && len(form) <= longestWord {
+		d.vowels = c.vocalisation(form)
 		d.pattern = pattern(c.lemma)
 		d.first, d.last = edges(both.Segments[d.base])
 		indefinite, definite := a.frequencies.lemmaBands(c.lemma)

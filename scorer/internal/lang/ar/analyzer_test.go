@@ -84,6 +84,9 @@ func TestWordsAreAnalysed(t *testing.T) {
 		{"وقد قيل", "قيل", "قال", "VERB", "perfect.3ms.passive"},
 		{"يا أطفال اركضوا", "اركضوا", "ركض", "VERB", "imperative.2mp"},
 		{"ذهبت الى المدرسه", "ال+ مدرسة", "مدرسة", "NOUN", "singular.f"},
+		{"يا أختي أغلقي", "أغلقي", "أغلق", "VERB", "imperative.2fs"},
+		{"نام على مخدته", "مخدة +ه", "مخدة", "NOUN", "singular.f"},
+		{"هيا بنا", "ب +نا", "ب", "ADP", "-"},
 		{"عام ١٩٩٠", "1990", "1990", "NUM", "-"},
 		{"موقع Wikipedia", "Wikipedia", "Wikipedia", "X", "-"},
 	} {
@@ -100,7 +103,7 @@ func TestContextDecides(t *testing.T) {
 	a := builtInAnalyzer(t)
 	for text, want := range map[string]string{
 		"ثم كتب رسالة":   "ثم كتب رسالة",
-		"من كتب التاريخ": "من كتاب تاريخ",
+		"في كتب التاريخ": "في كتاب تاريخ",
 	} {
 		if got := view("lex", analyzeOne(t, a, text)); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
@@ -140,7 +143,7 @@ func TestFrequencyBandsFollowUse(t *testing.T) {
 	}
 }
 
-// disguise writes a text in another of the splits that must not matter.
+// disguise writes a text in another of the ways that must not matter.
 func disguise(random *rand.Rand, text string) string {
 	isolated := map[rune]string{'ب': "ﺑ", 'ل': "ﻟ", 'ة': "ﺔ", 'أ': "ﺃ", 'آ': "ﺁ", 'ؤ': "ﺆ", 'ى': "ﻰ", ' ': " \u00a0\t"}
 	noise := []rune("\u064b\u064e\u064f\u0650\u0651\u0652\u0670\u0640\u200b\u200c\u200d\u200e\u200f\u061c\u2067\u00ad")
@@ -227,7 +230,7 @@ func TestAnalysisStopsWhenCancelled(t *testing.T) {
 }
 
 func FuzzAnalyze(f *testing.F) {
-	for _, text := range append(sampleSentences, "ﷺ…", "للل", "\xff\u0654و", "\u0627\u0653\u0655", "\u0623\u0655", "وࢠࢠها", "e\u0301\u200d\u0323", "*") {
+	for _, text := range append(sampleSentences, "ﷺ…", "للل", "لِلَّهِ وَلَّ لِّيَ", "\xff\u0654و", "\u0627\u0653\u0655", "\u0623\u0655", "وࢠࢠها", "e\u0301\u200d\u0323", "*") {
 		f.Add(text)
 	}
 	a := builtInAnalyzer(f)
@@ -239,6 +242,9 @@ func FuzzAnalyze(f *testing.F) {
 				t.Fatalf("%+q: a token at %d-%d follows one at %d", text, token.Start, token.End, start)
 			}
 			start = token.Start
+			if sentence.AsWritten(token).Form != token.Form {
+				t.Fatalf("%+q: its marks change the form %+q", text, token.Form)
+			}
 		}
 		for name, variant := range variants() {
 			values := variant.Append(nil, sentence)

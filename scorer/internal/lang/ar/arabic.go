@@ -1,4 +1,4 @@
-// Package ar reads Arabic: it normalises a sentence, cliticSplits it into tokens and
+// Package ar reads Arabic: it normalises a sentence, splits it into tokens and
 // finds each word's clitics, lemma and part of speech in context. It also
 // restores vowel marks, and counts what the formulas need.
 //

@@ -22,9 +22,9 @@ const (
 type candidate struct {
 	cliticised
 	*entry
-	row          *inflection
-	stem, origin string
-	guessed      bool
+	row                  *inflection
+	stem, origin, vowels string
+	guessed              bool
 }
 
 // candidates lists the analyses of a normalised token, in the buffer of buffer.
@@ -70,7 +70,7 @@ func (l *lexicon) appendAnalyses(found []candidate, split cliticised, guess bool
 					if !split.fits(row) {
 						continue
 					}
-					c := candidate{split, &l.entries[s.entry], row, s.spelling, s.origin, guess}
+					c := candidate{split, &l.entries[s.entry], row, s.spelling, s.origin, s.vowels, guess}
 					if guess {
 						c.guessStem(split.base[len(prefix):end])
 					}
@@ -86,6 +86,7 @@ func (l *lexicon) appendAnalyses(found []candidate, split cliticised, guess bool
 
 // guessStem puts a stem in the place of anyStem.
 func (c *candidate) guessStem(stem string) {
+	c.vowels = ""
 	lemma := strings.Replace(c.lemma, anyStem, stem, 1)
 	c.stem, c.entry = stem, &entry{vocalised: lemma, tag: c.tag, lemma: lemma, upos: c.upos}
 }
@@ -139,6 +140,15 @@ func (c *candidate) segments() []string {
 		pieces = append(pieces, "+"+pronoun)
 	}
 	return pieces
+}
+
+// withoutConjunction returns the candidate as it would be if its word did not start
+// with the conjunction و.
+func (c *candidate) withoutConjunction() (plain candidate, had bool) {
+	plain = *c
+	plain.proclitics, had = strings.CutPrefix(c.proclitics, "و+")
+	plain.proclitics = strings.TrimPrefix(plain.proclitics, " ")
+	return plain, had
 }
 
 // state says what makes the word definite, if anything does.

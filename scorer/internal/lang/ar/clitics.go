@@ -34,7 +34,7 @@ func parseHosting(letters string) (cliticSet, error) {
 	return set, nil
 }
 
-// cliticised is one split to cut a word into proclitics, a base and an enclitic.
+// cliticised is one way to cut a word into proclitics, a base and an enclitic.
 type cliticised struct {
 	// proclitics are as in D3Tok, with spaces: "و+ ب+ ال+".
 	proclitics, base, enclitic string
@@ -51,7 +51,7 @@ type clitic struct {
 	kind     cliticSet
 }
 
-// cliticSplits lists the splits to take clitics off a word.
+// cliticSplits lists the ways to take clitics off a word.
 func cliticSplits(word string) []cliticised {
 	splits := append(make([]cliticised, 0, 8), cliticised{base: word, after: noEnclitic})
 	splits = cutProclitic(splits, clitic{"أ", particle})

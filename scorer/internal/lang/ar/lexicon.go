@@ -37,7 +37,9 @@ type entry struct {
 type stem struct {
 	spelling string
 	// origin says how the trainer came by it: "perfect", "plural أ12ا3".
-	origin          string
+	origin string
+	// vowels holds its vocalised spellings, with spaces between.
+	vowels          string
 	entry, paradigm int32
 }
 
@@ -58,20 +60,20 @@ type inflection struct {
 
 // key merges the letters that writers mix up, and the seats of hamza that depend
 // on a case vowel. It keeps a text's length in bytes.
-func key(spelling string) string {
-	return strings.Map(func(r rune) rune {
-		switch r {
-		case 'أ', 'إ', 'آ':
-			return 'ا'
-		case 'ؤ', 'ئ':
-			return 'ء'
-		case 'ى':
-			return 'ي'
-		case 'ة':
-			return 'ه'
-		}
-		return r
-	}, spelling)
+func key(spelling string) string { return strings.Map(keyLetter, spelling) }
+
+func keyLetter(r rune) rune {
+	switch r {
+	case 'أ', 'إ', 'آ':
+		return 'ا'
+	case 'ؤ', 'ئ':
+		return 'ء'
+	case 'ى':
+		return 'ي'
+	case 'ة':
+		return 'ه'
+	}
+	return r
 }
 
 func loadLexicon(b *bundle.Bundle) (*lexicon, error) {
@@ -84,6 +86,9 @@ func loadLexicon(b *bundle.Bundle) (*lexicon, error) {
 		return nil, err
 	}
 	if _, err = readTable(b, "paradigms.tsv.gz", 7, l.addInflection); err != nil {
+		return nil, err
+	}
+	if err = l.loadVowels(b); err != nil {
 		return nil, err
 	}
 	l.keys = make(map[string]stemRange, len(l.stems))

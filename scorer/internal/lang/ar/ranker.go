@@ -14,7 +14,7 @@ const (
 	// mostChoices and widestMargin bound the candidates that context may choose
 	// from. The margin is in the weights' unit, a sixteenth of a nat.
 	mostChoices  = 4
-	widestMargin = 4 * 16
+	widestMargin = 5 * 16
 )
 
 // ranker is a linear-chain conditional random field over candidates. It holds a
@@ -24,7 +24,9 @@ type ranker [1 << bucketBits]byte
 // choice is a candidate that is still in the running, scored without context.
 type choice struct {
 	links
-	score    int
+	score int
+	// opening is what the boundary adds to it in a sentence's first word.
+	opening  int
 	analysis *lang.Analysis
 }
 
@@ -56,14 +58,13 @@ type scratch struct {
 	buckets    [128]uint32
 }
 
-// shortlist scores a token's candidates and returns the best, best first.
-func (a *analyzer) shortlist(form string, class class) []choice {
-	type scored struct {
-		*candidate
-		score int
-	}
-	buffer := a.scratch.Get().(*scratch)
-	defer a.scratch.Put(buffer)
+type scored struct {
+	*candidate
+	score int
+}
+
+// rank returns a token's candidates, best first. They lie in the buffer.
+func (a *analyzer) rank(buffer *scratch, form string, class class) []scored {
 	buffer.candidates = a.lexicon.candidates(buffer.candidates, form, class)
 	candidates, buckets := buffer.candidates, buffer.buckets[:0]
 	ranked := make([]scored, len(candidates))
@@ -76,13 +77,25 @@ func (a *analyzer) shortlist(form string, class class) []choice {
 		}
 	}
 	slices.SortStableFunc(ranked, func(x, y scored) int { return cmp.Compare(y.score, x.score) })
+	return ranked
+}
+
+// shortlist returns a token's best candidates, best first.
+func (a *analyzer) shortlist(form string, class class) []choice {
+	buffer := a.scratch.Get().(*scratch)
+	defer a.scratch.Put(buffer)
+	ranked := a.rank(buffer, form, class)
 	n := min(len(ranked), mostChoices)
 	for ranked[0].score-ranked[n-1].score > widestMargin {
 		n--
 	}
 	choices := make([]choice, n)
 	for i, c := range ranked[:n] {
-		choices[i] = choice{c.links(), c.score, a.newAnalysis(form, class, c.candidate)}
+		choices[i] = choice{links: c.links(), score: c.score, analysis: a.newAnalysis(form, class, c.candidate)}
+		if n > 1 {
+			opening := c.openingLinks()
+			choices[i].opening = a.ranker.between(&a.boundary.choices[0].links, &opening)
+		}
 	}
 	return choices
 }
@@ -98,7 +111,10 @@ type step struct {
 // which there is one for each token and a boundary at each end.
 func (r *ranker) choose(tokens []lang.Token, steps []step) {
 	var before, here [mostChoices]int
-	for t := 1; t < len(steps); t++ {
+	for j := range steps[1].choices {
+		before[j] = steps[1].choices[j].opening + steps[1].choices[j].score
+	}
+	for t := 2; t < len(steps); t++ {
 		previous, current := steps[t-1].choices, &steps[t]
 		for j := range current.choices {
 			c := &current.choices[j]

@@ -4,7 +4,7 @@ import "strings"
 
 // A feature is a fact about a candidate, or about two neighbouring ones, that the
 // ranker has a weight for. It is known only by a hash, its bucket. Changing a feature,
-// or their order, needs a new ar-morphology bundle and a new bundle format.
+// or their order, needs a new ar-morphology bundle and a new bundle format. Adding one does not.
 const bucketBits = 20
 
 // hashOf hashes a value of a feature with FNV-1a.
@@ -39,8 +39,24 @@ func (l *featureList) addTimes(n int, values ...int) {
 }
 
 // appendFeatures appends the buckets of what speaks for or against a candidate
-// whatever its context.
+// whatever its context. The conjunction و adds the same to every candidate that has
+// it, so it cannot change their order.
 func (f *frequencies) appendFeatures(buckets []uint32, form string, c *candidate) []uint32 {
+	plain, had := c.withoutConjunction()
+	if !had {
+		return f.appendPlainFeatures(buckets, form, c)
+	}
+	rest := form[letterBytes:]
+	features := featureList{buckets: buckets, template: 1 << 9}
+	features.add()
+	features.add(hashOf(form))
+	features.add(len(form))
+	features.add(f.band(rest) / 2)
+	features.add(max(f.band(rest)-f.band(form)+4, 0))
+	return f.appendPlainFeatures(features.buckets, rest, &plain)
+}
+
+func (f *frequencies) appendPlainFeatures(buckets []uint32, form string, c *candidate) []uint32 {
 	kind, _, _ := strings.Cut(c.origin, " ")
 	var (
 		features             = featureList{buckets: buckets}
@@ -137,6 +153,12 @@ func (c *candidate) links() links {
 	features.add(entry, tag)
 	features.add(lemma)
 	return links{[6]uint32(features.buckets), [6]uint32(features.buckets[6:])}
+}
+
+// openingLinks are the links of a sentence's first word, where و joins nothing.
+func (c *candidate) openingLinks() links {
+	plain, _ := c.withoutConjunction()
+	return plain.links()
 }
 
 // boundary is the neighbour of a sentence's first and last tokens.

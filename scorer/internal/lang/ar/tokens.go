@@ -16,7 +16,7 @@ type span struct {
 	form       []byte
 }
 
-// tokenizer cliticSplits a text into tokens: runs of Arabic letters, of other letters and
+// tokenizer splits a text into tokens: runs of Arabic letters, of other letters and
 // of digits, and single signs. The tokens of one character that stands for
 // several, such as … or ﷺ, share its offsets.
 type tokenizer struct {

@@ -21,7 +21,8 @@ func variants() map[string]lang.Variant {
 			"length", "frequency", "lemma_frequency", "seen", "guess",
 		}},
 		"candidates": {Append: appendCandidates, Columns: []string{
-			"token", "lemma", "entry", "pos", "segments", "inflection", "misspelling", "cues", "to_previous", "to_next",
+			"token", "lemma", "entry", "pos", "segments", "inflection", "misspelling", "guess", "conflicts",
+			"cues", "to_previous", "to_next",
 		}},
 	}
 }

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import conllu
 
-from readlevel_train.data import tables
+from readlevel_train.data import arabic_labels, tables
 from readlevel_train.models.morphology.sources import own_lines
 from readlevel_train.models.morphology.spelling import WORD, bare, without_sense
 
 WIKINEWS, PUD, EVERYDAY = "WikiNews", "UD PUD", "everyday"
 BAREC_TRAIN, BAREC_DEV = "BAREC agreement subset, train", "BAREC agreement subset, dev"
+VOWELLED = "vowelled"
+TANWEEN = re.compile("[\u064b-\u064d]")
 PUD_TAGS = {"NOUN": "noun", "PROPN": "noun_prop", "ADJ": "adj", "VERB": "verb", "AUX": "verb"}
 PUD_ASPECTS = {"Perf": "perfect", "Imp": "imperfect"}
 PUD_PROCLITICS = frozenset("وفبلكس")
@@ -32,6 +34,8 @@ class Word:
     inflection: str = ""
     """The start of its inflection's name."""
     enclitic: str = ""
+    vocalised: str = ""
+    may_be_name: bool = True
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        return " ".join(word.form for word in self.words)
+        return " ".join(word.vocalised or word.form for word in self.words)
 
     @property
     def fold(self) -> int:
@@ -51,6 +55,8 @@ class Sentence:
 
     @property
     def held_out(self) -> bool:
+        if self.source == VOWELLED:
+            return arabic_labels.is_held_out(self.document)
         return self.source == BAREC_DEV or self.fold == 0
 
     def arabic_words(self) -> Iterator[Word]:
@@ -67,6 +73,7 @@ def read(data: Path) -> list[Sentence]:
         *_pud(data / "ar/morphology/ud-pud.conllu.xz"),
         *_barec(data / "ar/barec/agreement-subset.csv"),
         *_everyday(),
+        *_vowelled(),
     ]
     return [sentence for sentence in sentences if WORD.search(sentence.text)]
 
@@ -117,6 +124,21 @@ def _barec(path: Path) -> Iterator[Sentence]:
 
 def _everyday() -> Iterator[Sentence]:
     for line in own_lines("everyday.txt"):
-        labels = ((word + "///").split("/")[:4] for word in line)
-        words = (Word(form, lemma, "", "", inflection, enclitic) for form, lemma, inflection, enclitic in labels)
+        labels = ((word + "////").split("/")[:5] for word in line)
+        words = (Word(form, lemma, tag, "", inflection, enclitic) for form, lemma, inflection, enclitic, tag in labels)
         yield Sentence(EVERYDAY, " ".join(line), tuple(words))
+
+
+def _vowelled() -> Iterator[Sentence]:
+    """Their only labels are their marks, which rule out most wrong candidates."""
+    kinds = {bare(row["vowelled"]): row["kind"] for row in arabic_labels.names()} | dict.fromkeys(["الله", "لله"], "")
+    names = {proclitic + name: kind for name, kind in kinds.items() for proclitic in ("و", "ل", "ب", "ف", "ول")} | kinds
+
+    def word(token: str) -> Word:
+        # Only given names and places are likely here, and only a boy's takes a tanween.
+        kind = names.get(bare(token), "family")
+        may_be_name = kind == "m" or (kind != "family" and not TANWEEN.search(token))
+        return Word(bare(token), vocalised=token, may_be_name=may_be_name)
+
+    for line in arabic_labels.vowelled_sentences("vowelled-sentences.txt.xz"):
+        yield Sentence(VOWELLED, line, tuple(map(word, re.findall(r"[ء-\u0652]+|\S", line))))

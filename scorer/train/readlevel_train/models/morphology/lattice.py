@@ -18,6 +18,8 @@ CANDIDATE_COLUMNS = (
     "segments",
     "inflection",
     "misspelling",
+    "guess",
+    "conflicts",
     "cues",
     "to_previous",
     "to_next",
@@ -35,6 +37,9 @@ class Candidate(NamedTuple):
     segments: str
     inflection: str
     misspelling: str
+    guess: str
+    conflicts: str
+    """The number of the word's vowel marks that it does not allow."""
     features: str
     """The hash buckets of its features, separated by spaces."""
     to_previous: str
@@ -81,6 +86,15 @@ def _closeness(word: Word, candidate: Candidate) -> tuple[bool, ...]:
     Spellings are compared by their keys, because BAREC's analyser writes a word that it does not know that way, and
     takes most imperatives for a misspelt first person.
     """
+    if word.vocalised and not word.lemma:
+        return (
+            not candidate.misspelling,
+            candidate.conflicts == "0",
+            candidate.guess == "0",
+            word.may_be_name or candidate.pos != "noun_prop",
+            not candidate.segments.startswith("أ+"),
+            candidate.pos.startswith(("prep", "pron", "conj", "part", "adv_")),
+        )
     lemma = bare(word.lemma)
     same_segments = key(word.segments) == key(candidate.segments)
     if key(lemma) != key(candidate.lemma):
@@ -92,6 +106,7 @@ def _closeness(word: Word, candidate: Candidate) -> tuple[bool, ...]:
         candidate.inflection.startswith(word.inflection),
         not word.enclitic or candidate.segments.endswith("+" + word.enclitic),
         not candidate.misspelling,
+        candidate.guess == "0",
         lemma != word.lemma and comparable(word.lemma) == comparable(candidate.entry),
         word.tag == candidate.pos,
     )

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from readlevel_train.models.morphology import nominals
 from readlevel_train.models.morphology.gold import Sentence, Word
 from readlevel_train.models.morphology.lattice import Position, lattices
-from readlevel_train.models.morphology.lexeme import Entry, Form, Lexeme
+from readlevel_train.models.morphology.lexeme import UNKNOWN_VOWELS, Entry, Form, Lexeme
 from readlevel_train.models.morphology.lexicon import Lexicon
 from readlevel_train.models.morphology.spelling import WORD, bare, key, written
 from readlevel_train.models.morphology.tags import NOMINAL
@@ -50,8 +50,9 @@ def _lexeme(entry: Entry, position: Position) -> Lexeme | None:
     if similarity < LEAST_SIMILARITY or entry.tag == "verb":
         return None
     if entry.tag not in NOMINAL:
-        return Lexeme.of(entry, "learned closed", [Form(base, "-", "pl-")])
+        return Lexeme.of(entry, "learned closed", [Form(base, "-", "pl-")], UNKNOWN_VOWELS)
     if entry.tag == "noun_prop":
-        return Lexeme.of(entry, "learned name", nominals.name(base))
+        return Lexeme.of(entry, "learned name", nominals.name(base), UNKNOWN_VOWELS)
     inflection = "singular" if key(base) == key(lemma) else "broken"
-    return Lexeme.of(entry, "learned " + inflection, nominals.uninflected(base, inflection))
+    vowels = "" if inflection == "singular" else UNKNOWN_VOWELS
+    return Lexeme.of(entry, "learned " + inflection, nominals.uninflected(base, inflection), vowels)

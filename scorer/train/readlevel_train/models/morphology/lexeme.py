@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 ANY_STEM = "*"
+UNKNOWN_VOWELS = "-"
 ENCLITIC_KINDS = "-sv"
 
 
@@ -36,9 +37,11 @@ class Lexeme(NamedTuple):
     origin: str
     stem: str
     paradigm: Paradigm
+    vowels: str = ""
+    """Vocalised spellings of the start of its forms, with spaces between. Empty means the lemma's."""
 
     @classmethod
-    def of(cls, entry: Entry, origin: str, forms: Iterable[Form]) -> "Lexeme":
+    def of(cls, entry: Entry, origin: str, forms: Iterable[Form], vowels: str = "") -> "Lexeme":
         """Take the forms' common start as the stem. Of forms that are written alike, the first is kept."""
         rows = list(_distinct(forms))
         spellings = [spelling for row in rows for spelling in (row.written, row.free) if spelling]
@@ -48,7 +51,7 @@ class Lexeme(NamedTuple):
             (row.prefix, row.written[cut:], (row.free or row.written)[cut:], row.fused, row.takes, row.name)
             for row in rows
         )
-        return cls(entry, origin, stem, paradigm)
+        return cls(entry, origin, stem, paradigm, vowels)
 
     def spellings(self) -> Iterable[str]:
         return (prefix + self.stem + ending for prefix, ending, *_ in self.paradigm)

@@ -1,6 +1,7 @@
 """Gathers the lexemes of all sources and writes the worker's tables."""
 
 import math
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,10 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from readlevel_train import bundle
+from readlevel_train.data import arabic_labels
 from readlevel_train.models.morphology import nominals, particles, plurals, verbs
-from readlevel_train.models.morphology.lexeme import Entry, Lexeme, Paradigm
+from readlevel_train.models.morphology.lexeme import UNKNOWN_VOWELS, Entry, Form, Lexeme, Paradigm
 from readlevel_train.models.morphology.sources import Sources, own_lines
-from readlevel_train.models.morphology.spelling import bare, comparable, from_buckwalter, key, written
+from readlevel_train.models.morphology.spelling import bare, comparable, from_buckwalter, key, without_ending, written
 from readlevel_train.models.morphology.tags import NOMINAL, universal
 
 ASPECTS = {"Verb-LEX-PV": "perfect", "Verb-LEX-IV": "imperfect", "Verb-LEX-CV": "imperative"}
@@ -29,7 +31,13 @@ class Lexicon:
         self._counted: dict[str, list[Entry]] = defaultdict(list)
         for entry in sorted(sources.counts, key=lambda entry: -sources.counts[entry]):
             self._counted[comparable(entry.vocalised)].append(entry)
-        found = [*self._verbs(), *self._nominals(), *particles.lexemes(sources, self.counted)]
+        self._listed = dict(self._listed_words())
+        found = [
+            *self._verbs(),
+            *self._nominals(),
+            *particles.lexemes(sources, self.counted),
+            *self._listed_particles(),
+        ]
         self.lexemes = [each for each in dict.fromkeys(found) if each.stem and self._occurs(each)]
         self.lexemes += nominals.guesses()
 
@@ -37,19 +45,47 @@ class Lexicon:
         """Return the counted entries of a lemma that have one of the tags, commonest first."""
         return [entry for entry in self._counted.get(comparable(vocalised), ()) if entry.tag in tags]
 
+    def is_listed(self, entry: Entry) -> bool:
+        """Report whether a lemma is in one of the trainer's own lists of everyday words."""
+        return entry in self._listed
+
+    def _listed_words(self) -> Iterator[tuple[Entry, list[str]]]:
+        """Yield the words of the trainer's own lists, each with its plurals or its imperfect."""
+        rows = [(row["lemma"], row["pos"], row["plural"].split()) for row in arabic_labels.everyday_words()]
+        rows += [(singular, "noun", words) for singular, *words in own_lines("nouns.txt")]
+        forms = defaultdict(list)
+        for lemma, tag, words in rows:
+            vocalised = without_ending(lemma) if tag == "verb" else lemma
+            alike = {"noun", "adj"} if tag in NOMINAL else {tag}
+            entry, *_ = self.counted(vocalised, [tag]) or self.counted(vocalised, alike) or [Entry(vocalised, tag)]
+            forms[entry] += words
+        yield from forms.items()
+
+    def _listed_particles(self) -> Iterator[Lexeme]:
+        for entry in self._listed:
+            if entry.tag not in particles.OPEN and entry not in self.sources.counts:
+                yield Lexeme.of(entry, "everyday closed", [Form(written(entry.vocalised), "-", "-")])
+
     def _occurs(self, lexeme: Lexeme) -> bool:
         zipf = self.sources.zipf
-        return lexeme.entry in self.sources.counts or any(
-            word in zipf or "ال" + word in zipf for word in lexeme.spellings()
-        )
+        if lexeme.entry in self.sources.counts or lexeme.entry in self._listed:
+            return True
+        return any(word in zipf or "ال" + word in zipf for word in lexeme.spellings())
 
     def _verbs(self) -> Iterator[Lexeme]:
         rows: dict[tuple[str, str], list[verbs.StemRow]] = defaultdict(list)
         for table, aspect in ASPECTS.items():
             for row in self.sources.camel[table]:
-                stem = written(from_buckwalter(row["FORM"]))
-                rows[row["LEMMA"], aspect].append(verbs.StemRow(stem, row["COND-T"], row["COND-S"].split()))
+                form, conditions = from_buckwalter(row["FORM"]), row["COND-S"].split()
+                if aspect == "imperative" and row["LEMMA"].startswith(">a") and row["LEMMA"][3:4] == "o":
+                    form = re.sub("^ٱ.", "أَ", form)  # The table gives the fourth form the first's alef.
+                rows[row["LEMMA"], aspect].append(verbs.StemRow(written(form), row["COND-T"], conditions, form))
         listed = {comparable(from_buckwalter(lemma)) for lemma, _ in rows}
+        everyday = {comparable(entry.vocalised): entry for entry in self._listed if entry.tag == "verb"}
+        for lemma, entry in everyday.items():
+            if lemma not in listed:
+                for aspect, stems in verbs.sound_stems(entry.vocalised, self._listed[entry][0]).items():
+                    yield from verbs.conjugate(entry, aspect, stems, transitive=False)
         # A counted verb that CAMeL Morph vocalises otherwise takes the stems of those that are written like it.
         unlisted = defaultdict(list)
         for entry in self.sources.counts:
@@ -57,7 +93,9 @@ class Lexicon:
                 unlisted[key(bare(entry.vocalised))].append(entry)
         for (lemma, aspect), stem_rows in rows.items():
             vocalised = from_buckwalter(lemma)
-            entries = self.counted(vocalised, ["verb"]) or [Entry(vocalised, "verb")]
+            entries = self.counted(vocalised, ["verb"]) or [
+                everyday.get(comparable(vocalised), Entry(vocalised, "verb"))
+            ]
             for entry in entries + unlisted.get(key(bare(vocalised)), []):
                 for stems in verbs.stems(stem_rows):
                     yield from verbs.conjugate(entry, aspect, stems, "intrans" not in stem_rows[0].conditions)
@@ -72,14 +110,15 @@ class Lexicon:
                     entries[entry] = None
                     if row.get("NUM") == "p" or row.get("GEN") == "f":
                         yield _irregular(entry, row)
-        for singular, *words in own_lines("irregular.txt"):
-            entry, *_ = self.counted(singular, ["noun"]) or [Entry(singular, "noun")]
-            entries[entry] = None
-            for word in words:
-                yield Lexeme.of(entry, "listed", nominals.uninflected(word, "broken", word.endswith("ي")))
+        for entry, words in self._listed.items():
+            if entry.tag in NOMINAL:
+                entries[entry] = None
+                yield from (_plural(entry, "listed", word) for word in words)
         for entry in entries:
             origin = "name" if entry.tag == "noun_prop" else "nominal"
-            yield Lexeme.of(entry, origin, nominals.decline(entry, self.sources.zipf))
+            if entry in self._listed and entry not in self.sources.counts:
+                origin = "everyday"
+            yield Lexeme.of(entry, origin, nominals.decline(entry, self.sources.zipf), nominals.vowels(entry))
             if entry.tag == "noun":
                 yield from self._plurals(entry)
 
@@ -87,7 +126,14 @@ class Lexicon:
         singular = written(entry.vocalised)
         for plural, rule in dict(plurals.propose(singular)).items():
             if plural != singular and ("ال" + plural in self.sources.zipf or plural + "ها" in self.sources.zipf):
-                yield Lexeme.of(entry, "plural " + rule, nominals.uninflected(plural, "broken", plural.endswith("ي")))
+                yield _plural(entry, "plural " + rule, plural)
+
+
+def _plural(entry: Entry, origin: str, plural: str) -> Lexeme:
+    """Return a broken plural. One without marks gets those that its shape allows."""
+    word, plural = written(plural), plural.replace("\u064bى", "َى")
+    vowels = plural if plural != bare(plural) else " ".join(plurals.vocalise(entry.vocalised, word)) or UNKNOWN_VOWELS
+    return Lexeme.of(entry, origin, nominals.uninflected(word, "broken", word.endswith("ي")), vowels)
 
 
 def _irregular(entry: Entry, row: Mapping[str, str]) -> Lexeme:
@@ -95,20 +141,26 @@ def _irregular(entry: Entry, row: Mapping[str, str]) -> Lexeme:
     end = next((end for condition, end in NOMINAL_ENDS.items() if condition in row["COND-S"]), "")
     word = written(from_buckwalter(row["FORM"])) + end + ("ة" if row["COND-T"] == "FS" else "")
     inflection = "broken" if row["NUM"] == "p" else "singular.f"
-    return Lexeme.of(entry, "listed", nominals.uninflected(word, inflection, end == "ي"))
+    return Lexeme.of(entry, "listed", nominals.uninflected(word, inflection, end == "ي"), from_buckwalter(row["FORM"]))
 
 
 def tables(lexemes: Iterable[Lexeme], counts: Mapping[Entry, int]) -> dict[str, bytes]:
-    """Return the files of lemmas, stems and paradigms."""
+    """Return the files of lemmas, stems, their vowels and paradigms."""
     entries: dict[Entry, int] = {}
     paradigms: dict[Paradigm, int] = {}
-    stems = []
-    for entry, origin, stem, paradigm in sorted(set(lexemes), key=lambda each: (key(each.stem), each)):
+    stems, vowels = [], []
+    for entry, origin, stem, paradigm, spellings in sorted(set(lexemes), key=lambda each: (key(each.stem), each)):
         numbers = entries.setdefault(entry, len(entries)), paradigms.setdefault(paradigm, len(paradigms))
         stems.append((stem, origin, *numbers))
+        vowels.append(spellings)
     lemmas = [(*entry, bare(entry.vocalised), universal(entry), _band(counts.get(entry, 0))) for entry in entries]
     rows = [(number, *row) for paradigm, number in paradigms.items() for row in paradigm]
-    return {"lemmas.tsv.gz": _tsv(lemmas), "stems.tsv.gz": _tsv(stems), "paradigms.tsv.gz": _tsv(rows)}
+    return {
+        "lemmas.tsv.gz": _tsv(lemmas),
+        "stems.tsv.gz": _tsv(stems),
+        "vowels.txt.gz": bundle.lines(vowels),
+        "paradigms.tsv.gz": _tsv(rows),
+    }
 
 
 def frequencies(zipf: Mapping[str, float]) -> bytes:

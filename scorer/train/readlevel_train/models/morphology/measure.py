@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from readlevel_train.models.morphology.gold import Sentence, Word
-from readlevel_train.models.morphology.lattice import analyse
+from readlevel_train.models.morphology.lattice import analyse, lattices
 from readlevel_train.models.morphology.lexeme import Entry
 from readlevel_train.models.morphology.spelling import WORD, bare, written
 from readlevel_train.models.morphology.tags import universal
@@ -52,6 +52,20 @@ def table(found: Sequence[Answer], fitted: Sequence[Sentence]) -> str:
         ]
         rows.append(f"| {' | '.join(values)} |")
     return "\n".join(rows)
+
+
+def against_marks(sentences: Sequence[Sentence], files: Mapping[str, bytes]) -> dict[str, str]:
+    """Return the number of words of vowelled sentences, and the shares that are known and that fit their marks."""
+    known, fitting = [], []
+    chosen = (each["variants"]["morph"] for each in analyse(sentences, files, "--variant", "morph"))
+    for lattice, morph in zip(lattices(sentences, files), chosen, strict=True):
+        rows = zip(morph["entry"], morph["pos"], morph["inflection"], morph["guess"], strict=True)
+        for position, (*row, guess) in zip(lattice[1:-1], rows, strict=True):
+            if position.word.form:
+                same = (each for each in position.candidates if [each.entry, each.pos, each.inflection] == row)
+                known.append(guess == "0")
+                fitting.append(known[-1] and any(each.conflicts == "0" for each in same))
+    return {"vowelled": f"{len(known):,}", "known": _share(known), "fitting": _share(fitting)}
 
 
 def _share(agreements: Sequence[bool]) -> str:

@@ -1,9 +1,10 @@
 """Declines nouns, adjectives and names, without their vowels."""
 
+import re
 from collections.abc import Container, Iterator
 
 from readlevel_train.models.morphology.lexeme import ANY_STEM, Entry, Form, Lexeme
-from readlevel_train.models.morphology.spelling import SHADDA, join, written
+from readlevel_train.models.morphology.spelling import FATHA, SHADDA, SUKUN, join, written
 
 FREE, BOUND, CONSTRUCT, EITHER = "pa-", "ps", "p-s", "pa-s"
 LONG_CASES = ("أب", "أخ")
@@ -31,7 +32,7 @@ def decline(entry: Entry, attested: Container[str]) -> Iterator[Form]:
     long = lemma[:-1] + "ي" if lemma.endswith("ى") else lemma
     if entry.tag.startswith("adj") or "ال" + short + "ون" in attested:
         yield from _masculine_plural(short)
-    yield from _dual(long, "dual")
+    yield from _dual(lemma + "و" if lemma in LONG_CASES else long, "dual")
     if lemma.endswith("اء"):
         yield from _dual(lemma[:-1] + "و", "dual")
         yield Form(lemma[:-1] + "وات", "plural.f", EITHER)
@@ -40,6 +41,16 @@ def decline(entry: Entry, attested: Container[str]) -> Iterator[Form]:
     if entry.tag.startswith("adj") or stem + "ة" in attested:
         # Of such a feminine, جدتي is all but always "my grandmother" and not "the two grandmothers of".
         yield from (form._replace(takes=BOUND) if form.takes == CONSTRUCT else form for form in feminine(stem))
+
+
+def vowels(entry: Entry) -> str:
+    """Return the vocalised spellings of a lemma's forms, where they are more than its own: قَطْرَة has قَطَرَات."""
+    match = re.fullmatch(f"(.(.)[^وي]){SUKUN}(.){FATHA}ة", entry.vocalised)
+    if not match or entry.tag != "noun":
+        return ""
+    return " ".join(
+        [entry.vocalised, *(f"{match[1]}{each}{match[3]}َات" for each in dict.fromkeys([match[2], FATHA, SUKUN]))]
+    )
 
 
 def name(word: str) -> Iterator[Form]:

@@ -1,10 +1,11 @@
 """The closed classes: prepositions, pronouns, conjunctions and the like, which are listed form by form."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from readlevel_train.models.morphology.lexeme import Entry, Form, Lexeme
 from readlevel_train.models.morphology.sources import Sources
-from readlevel_train.models.morphology.spelling import from_buckwalter, written
+from readlevel_train.models.morphology.spelling import from_buckwalter, without_ending, written
 from readlevel_train.models.morphology.tags import NOMINAL
 
 OPEN = NOMINAL | {"verb"}
@@ -27,6 +28,10 @@ COMPOSED = (
     ("عَن", "عني", "عن", "ني"),
     ("عَن", "عنا", "عن", "نا"),
 )
+# Commands that have no other tense, which CAMeL Morph leaves out: the lemma, then its forms.
+COMMANDS = (("هات", "هات", "هاتي", "هاتوا", "هاتيا"),)
+# A demonstrative that nobody writes, and that would take the counts of هذا for the command.
+ARCHAIC = "haAti"
 BEFORE_PRONOUN = ("على", "إلى", "لدى")
 
 
@@ -34,11 +39,19 @@ def lexemes(sources: Sources, counted: Callable[[str, Iterable[str]], list[Entry
     """Yield a lexeme for each form. `counted` finds a lemma's entries in the counts."""
     closed = {entry.tag for entry in sources.counts} - OPEN
     forms: list[tuple[Entry, Form]] = []
+    vowels: dict[tuple[Entry, Form], list[str]] = defaultdict(list)
     for row in sources.camel["Other-LEX"]:
-        if row["CLASS"] in CLASSES and "+_" not in row["D3TOK"] and "ay" not in row["COND-S"]:
+        if (
+            row["CLASS"] in CLASSES
+            and "+_" not in row["D3TOK"]
+            and "ay" not in row["COND-S"]
+            and row["FORM"] != ARCHAIC
+        ):
             vocalised, tag = from_buckwalter(row["LEMMA"]), row["FEAT"].split()[0].removeprefix("pos:")
             entries = counted(vocalised, closed if tag in closed else {tag}) or [Entry(vocalised, tag)]
             forms += [(entry, _form(row)) for entry in entries]
+            for entry in entries:
+                vowels[entry, _form(row)].append(without_ending(from_buckwalter(row["FORM"])))
     for vocalised, word, free, fused in COMPOSED:
         entries = counted(vocalised, {"prep", "noun"})
         forms += [(entry, Form(word, "-", "-", free=free, fused=fused)) for entry in entries]
@@ -49,7 +62,13 @@ def lexemes(sources: Sources, counted: Callable[[str, Iterable[str]], list[Entry
             forms.append((entry, Form(word, "-", "pl-")))
         if word in BEFORE_PRONOUN:
             forms.append((entry, Form(word[:-1] + "ي", "-", "ls", free=word)))
-    return (Lexeme.of(entry, "closed", [form]) for entry, form in forms)
+    for vocalised, *words in COMMANDS:
+        persons = zip(words, ("2ms", "2fs", "2mp", "2d"), strict=True)
+        commands = (Form(word, "imperative." + person, "-v") for word, person in persons)
+        yield Lexeme.of(Entry(vocalised, "verb"), "command", commands)
+    for entry, form in forms:
+        spellings = dict.fromkeys(vowels[entry, form] or [without_ending(entry.vocalised)])
+        yield Lexeme.of(entry, "closed", [form], " ".join(spellings))
 
 
 def _form(row: Mapping[str, str]) -> Form:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from readlevel_train.models.morphology.spelling import DAMMA, FATHA, KASRA, SHADDA, SUKUN, written
+
 # A singular's shape, where a digit is any letter, and the shapes that its plural may have.
 SHAPES = {
     "12": "122 12وة 12وان 12و2 أ12ا2 1ا2 12ا2 أ12 أ12ة 122ة",
@@ -55,6 +57,13 @@ SHAPES = {
     "123ي": "123 أ12ا3 12و3",
     "1234ي": "1234 12ا34ة",
 }
+# The vowels of the shapes of plurals, commonest first: a, u, i, o for a sukun and ~ for a shadda, as in Buckwalter's
+# transliteration. Shapes that differ only in their digits are listed once.
+VOWELS = """
+    1u2a3 1i2a3 1u2u3 1u2o3 1u2~a3 1a2a3 1a2o3 1i2o3aة 1a2a3aة 1i2a3aة 1u2~aا3 1i2aا3 1a2aا3 1u2uو3 1a2iي3
+    أa1o2aا3 أa1o2u3 أa1o2i3aة أa1o2i3aاء أa1i2~aة أa1i2~aاء أa1u2~ 1u2o3aان 1i2o3aان 1iي2aان 1u2a3aاء 1a2o3aى
+    1u2aى 1i2aى 1u2aاة 1aا2aة 1uو2 1a2aا3aا 1a2aا3aى 1u2aا3aى 1a2aا3iي 1a2aا3i4 1a2aا3~ 1a2aا3iي4 1a2aا3i4aة 1a2a3aات
+""".split()  # noqa: SIM905
 # How hamza is written once the letters around it have changed.
 RESPELLINGS = (("^أ[أإ]", "آ"), ("(?<=.)[أإ]ا", "آ"), ("اأ(?=.)", "ائ"), ("(?<=[او])[أئ]$", "ء"), ("(?<=.)أو", "ؤو"))
 
@@ -67,6 +76,14 @@ def _matcher(shape: str) -> re.Pattern[str]:
     return re.compile("".join(parts))
 
 
+def _template(vowels: str) -> tuple[re.Pattern[str], str]:
+    """Return what matches the letters of a shape, and the replacement that adds its marks."""
+    letters = re.sub("[auio~]", "", vowels)
+    return re.compile(re.sub(r"\d", "([^اةى])", letters)), re.sub(r"\d", r"\\\g<0>", vowels.translate(_MARKS))
+
+
+_MARKS = str.maketrans("auio~", FATHA + DAMMA + KASRA + SUKUN + SHADDA)
+_TEMPLATES = [_template(vowels) for vowels in VOWELS]
 _MATCHERS = {shape: _matcher(shape) for shape in SHAPES}
 
 
@@ -81,3 +98,13 @@ def propose(singular: str) -> Iterator[tuple[str, str]]:
                 for pattern, replacement in RESPELLINGS:
                     plural = re.sub(pattern, replacement, plural)
                 yield plural, f"{shape}>{plural_shape}"
+
+
+def vocalise(singular: str, plural: str) -> list[str]:
+    """Return the ways to vocalise a plural of a vocalised singular, likeliest first."""
+    found = [match.expand(marks) for letters, marks in _TEMPLATES if (match := letters.fullmatch(plural))]
+    if len(plural) != 3:
+        return found
+    if written(singular) == plural + "ة":  # It keeps its first vowel: غُرَف, قِطَع, شَجَر.
+        return [each for each in found if each[1] == singular[1]]
+    return sorted((each for each in found if each[1] != FATHA), key=lambda each: each[3] != DAMMA)

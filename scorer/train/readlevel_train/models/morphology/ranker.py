@@ -19,7 +19,7 @@ Ints = NDArray[np.int64]
 BUCKETS = 1 << 20
 UNITS_PER_NAT = 16
 PENALTY = 0.5
-ITERATIONS = 80
+ITERATIONS = 120
 
 
 class Graph:

@@ -9,7 +9,7 @@ _BUCKWALTER = str.maketrans(
 )
 _MARKS = dict.fromkeys([*range(0x64B, 0x653), 0x640, 0x670])
 _KEY = str.maketrans("أإآٱؤئىة", "ااااءءيه")
-SHADDA = "\u0651"
+FATHA, DAMMA, KASRA, SHADDA, SUKUN = map(chr, range(0x64E, 0x653))
 WORD = re.compile("[ء-غف-يٱ]+")
 
 
@@ -36,6 +36,11 @@ def written(vocalised: str) -> str:
 def comparable(vocalised: str) -> str:
     """Drop the marks that the sources disagree on."""
     return re.sub("\u0652|\u064e(?=[اىة\u0670])|[\u064e\u064f\u0650]$", "", unicodedata.normalize("NFD", vocalised))
+
+
+def without_ending(vocalised: str) -> str:
+    """Drop the vowel of the last letter, which changes with the next word. A word of one letter keeps it."""
+    return re.sub(f"(?<=..)[\u064b-{KASRA}{SUKUN}](?={SHADDA}?$)", "", vocalised)
 
 
 def key(spelling: str) -> str:

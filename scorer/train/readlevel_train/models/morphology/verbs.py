@@ -5,7 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from readlevel_train.models.morphology.lexeme import Entry, Form, Lexeme
-from readlevel_train.models.morphology.spelling import join
+from readlevel_train.models.morphology.spelling import (
+    DAMMA,
+    FATHA,
+    KASRA,
+    SHADDA,
+    SUKUN,
+    from_buckwalter,
+    join,
+    without_ending,
+    written,
+)
 
 
 class Stems(NamedTuple):
@@ -18,6 +28,8 @@ class Stems(NamedTuple):
     vowel: str
     consonant: str
     weak: str = ""
+    vocalised: tuple[str, ...] = ()
+    """The same with their marks. Those of the imperfect start with the ي of "he does"."""
 
 
 # What CAMeL Morph's conditions leave off a stem: before a vowel, before a consonant, and as the weak letter.
@@ -37,6 +49,7 @@ CONDITIONS = {
     "#-iy'": ("يء", "ئ", ""),
     "#-uw'": ("وء", "ؤ", ""),
 }
+PERSONS = {"a-#": "يَ", "u-#": "يُ"}
 PERFECT_CONSONANT_ENDINGS = (("ت", "1s"), ("نا", "1p"), ("تم", "2mp"), ("تما", "2d"), ("تن", "2fp"), ("ن", "3fp"))
 
 
@@ -45,6 +58,7 @@ class StemRow(NamedTuple):
     before: str
     """Either c-suff or v-suff, or empty for both."""
     conditions: Sequence[str]
+    vocalised: str = ""
 
 
 def stems(rows: Sequence[StemRow]) -> Iterator[Stems]:
@@ -55,21 +69,65 @@ def stems(rows: Sequence[StemRow]) -> Iterator[Stems]:
             vowel, consonant, weak = next((CONDITIONS[c] for c in row.conditions if c in CONDITIONS), ("", "", ""))
             hamza = ("ؤ" if "u-#" in row.conditions else "أ") if ">-#" in row.conditions else ""
             other = consonant_rows[0].stem if row.before and consonant_rows else row.stem + consonant
-            yield Stems(hamza + row.stem + vowel, hamza + other, weak)
+            person = next((prefix for condition, prefix in PERSONS.items() if condition in row.conditions), "")
+            start = person + (hamza + SUKUN if hamza else "")
+            vocalised = [row.vocalised + _vocalised_end(row.conditions)]
+            vocalised += [each.vocalised for each in consonant_rows[:1] if row.before]
+            yield Stems(hamza + row.stem + vowel, hamza + other, weak, tuple(start + each for each in vocalised))
+
+
+def sound_stems(lemma: str, imperfect: str) -> dict[str, Stems]:
+    """Return the stems of each aspect from "he did" and "he does", or none if the verb is weak or doubled."""
+    if re.search(f"([اى]|{SHADDA}|ا.)$", lemma):
+        return {}
+    imperfect = without_ending(imperfect)
+    command = ("ٱ" if imperfect[3] == SUKUN else "") + imperfect[2:]
+    spellings = {"perfect": (lemma, lemma), "imperfect": (imperfect[2:], imperfect), "imperative": (command, command)}
+    return {aspect: Stems(written(stem), written(stem), "", (whole,)) for aspect, (stem, whole) in spellings.items()}
+
+
+def _vocalised_end(conditions: Sequence[str]) -> str:
+    """Return the end that a condition leaves off a stem, as it stands in "he did" or "he does"."""
+    for condition in conditions:
+        if condition in CONDITIONS:
+            end = re.sub("a[yYA]$", "aY", condition.removeprefix("#-")).replace("aw", "A")
+            return from_buckwalter(end)
+    return ""
 
 
 def conjugate(entry: Entry, aspect: str, active: Stems, transitive: bool) -> Iterator[Lexeme]:
     """Yield one aspect's lexeme, and that of its passive where the letters differ."""
     inflect = {"perfect": _perfect, "imperfect": _imperfect, "imperative": _imperative}[aspect]
-    yield Lexeme.of(entry, aspect + (" transitive" if transitive else " intransitive"), inflect(active))
     passive = _passive(entry, aspect, active)
-    if transitive and passive != active:
+    spelt_alike = passive[:3] == active[:3]
+    vowels = list(active.vocalised)
+    if transitive and spelt_alike and aspect != "imperative":
+        vowels += [_passive_vowels(each, aspect) for each in active.vocalised]
+    origin = aspect + (" transitive" if transitive else " intransitive")
+    yield Lexeme.of(entry, origin, inflect(active), " ".join(dict.fromkeys(vowels)))
+    if transitive and not spelt_alike:
         forms = (form._replace(name=form.name + ".passive") for form in inflect(passive))
-        yield Lexeme.of(entry, "passive " + aspect, forms)
+        yield Lexeme.of(entry, "passive " + aspect, forms, _passive_start(passive, aspect))
+
+
+def _passive_vowels(active: str, aspect: str) -> str:
+    """Return يُكْتَب for يَكْتُب, and كُتِب for كَتَب."""
+    vowel = f"[{FATHA}{DAMMA}{KASRA}]"
+    if aspect == "imperfect":
+        return "يُ" + re.sub(vowel, FATHA, active[2:])
+    *before, last = re.split(vowel, active)
+    return DAMMA.join(before) + (KASRA if len(before) > 1 else DAMMA) + last
+
+
+def _passive_start(passive: Stems, aspect: str) -> str:
+    """Return the first letter of a passive with its vowel, which is what tells it from an active."""
+    if aspect == "imperfect":
+        return "يُ"
+    return passive.vowel[0] + (KASRA if passive.vowel[1:2] == "ي" else DAMMA)
 
 
 def _passive(entry: Entry, aspect: str, active: Stems) -> Stems:
-    stem, other, weak = active
+    stem, other, weak, _ = active
     if aspect == "perfect":
         stem = re.sub("^آ", "أو", stem)
         stem = re.sub("^(.)ا(?=..|.$)" if weak else "^(.)ا(?=..)", r"\1و", stem)
@@ -88,7 +146,7 @@ def _passive(entry: Entry, aspect: str, active: Stems) -> Stems:
 
 
 def _perfect(stems: Stems) -> Iterator[Form]:
-    stem, other, weak = stems
+    stem, other, weak, _ = stems
     radical = {"ى": "ي", "ا": "و"}.get(weak, weak)
     feminine = stem + "ي" if weak == "ي" else stem
     forms = [(stem + weak, "3ms"), (feminine + "ت", "3fs"), (stem + "وا", "3mp")]
@@ -99,7 +157,7 @@ def _perfect(stems: Stems) -> Iterator[Form]:
 
 
 def _imperfect(stems: Stems) -> Iterator[Form]:
-    stem, other, weak = stems
+    stem, other, weak, _ = stems
     radical = "ي" if weak == "ى" else weak
     singular = (("ي", "3ms"), ("ت", "3fs"), ("أ", "1s"), ("ن", "1p"))
     rows = [
@@ -122,9 +180,10 @@ def _imperfect(stems: Stems) -> Iterator[Form]:
 
 
 def _imperative(stems: Stems) -> Iterator[Form]:
-    stem, other, weak = stems
+    stem, other, weak, _ = stems
     radical = "ي" if weak == "ى" else weak
     forms = [(other, "2ms"), (stem + "ي", "2fs"), (stem + "وا", "2mp"), (join(stem + radical, "ا"), "2d")]
+    forms.append((_assimilate(other + radical, "ن"), "2fp"))
     for word, person in forms:
         yield from _spellings(word, "imperative." + person, "")
 
