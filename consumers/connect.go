@@ -7,9 +7,8 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// Connect dials a server or a cluster. Once made, the connection comes back
-// after any outage, however long, and logs its losses. Options add to that or
-// override it.
+// Connect dials a server or a cluster. The connection reconnects after an outage of
+// any length, and logs when it is lost. The options override these defaults.
 func Connect(url string, logger *slog.Logger, options ...nats.Option) (*nats.Conn, error) {
 	return nats.Connect(url, append([]nats.Option{
 		nats.Name("readlevel"),

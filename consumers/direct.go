@@ -7,7 +7,7 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// directLane answers callers who hold the line, as those of the HTTP API do. Their
+// directLane answers callers who wait for the result, such as those of the HTTP API. Their
 // documents share the scorer and the memory of the other lanes, and are never stored.
 type directLane struct {
 	documents *documentLane
@@ -42,7 +42,7 @@ func (s *Service) Score(ctx context.Context, tenant string, doc *schema.Document
 	})
 }
 
-// Draft is [Service.Score] for a draft. It takes a place among the drafts that come
+// Draft is [Service.Score] for a draft. It takes a slot among the drafts that come
 // by NATS, and the same rules hold for it.
 func (s *Service) Draft(ctx context.Context, tenant string, draft *schema.Document, deliver func(*schema.Result)) {
 	s.answerDirectly(ctx, draft, deliver, func(ctx context.Context, l *directLane) {

@@ -2,8 +2,8 @@
 // documents from the consumer that all workers share, answers each of them
 // once, and serves drafts.
 //
-// The promise is: at least once in, one result out, nothing lost. handler.go
-// holds the life of a document, and docs/delivery.md explains the rest.
+// A document may be delivered more than once, but it gets exactly one result and is
+// never lost. Start reading at handler.go; docs/delivery.md explains the behaviour.
 //
 // Of this module it imports only schema and the packages below it.
 package consumers

@@ -28,7 +28,9 @@ type documentLane struct {
 	inFlight *inFlight
 	// isolation is read-locked to score beside others, and locked to score alone.
 	isolation sync.RWMutex
-	checking  singleflight.Group
+	// writing is read-locked to write an entry, and locked to try that again alone.
+	writing  sync.RWMutex
+	checking singleflight.Group
 	// outage reports that inference is down.
 	outage chan error
 	// stall says why the consumer delivers nothing although documents wait.

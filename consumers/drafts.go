@@ -124,7 +124,7 @@ func (l *draftLane) reply(ctx context.Context, request micro.Request, result *sc
 }
 
 // admit takes slots for a draft unless its tenant already has as many as are
-// still free. So one tenant's flood leaves half of the slots to the others.
+// still free. So one tenant can fill at most half of the slots.
 func (l *draftLane) admit(tenant string, slots int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()

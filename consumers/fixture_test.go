@@ -24,7 +24,7 @@ const (
 	story  = "نام الطفل في سريره. طلع القمر فوق الجبل."
 )
 
-// fixture is a real server with the streams on it, and a plain client to it.
+// fixture is a real server with the streams on it, and a plain client.
 type fixture struct {
 	*testing.T
 	server    *natstest.Server

@@ -59,13 +59,18 @@ func (l *documentLane) awaitWritable(ctx context.Context) (waited bool) {
 func isRefusal(err error) bool { return errors.Is(err, objects.ErrRefused) || wire.IsStoreFull(err) }
 
 // putEntry writes an entry. If there is no room, it removes what has expired, enlarges
-// the bucket and tries once more.
+// the bucket and tries once more, alone: two entries may each have taken room that the
+// other needed.
 func (l *documentLane) putEntry(ctx context.Context, tenant string, entry objects.Content) error {
 	return l.useBucket(ctx, func() error {
+		l.writing.RLock()
 		err := l.objects.Put(ctx, tenant, entry)
+		l.writing.RUnlock()
 		if !isRefusal(err) {
 			return err
 		}
+		l.writing.Lock()
+		defer l.writing.Unlock()
 		if wire.IsStoreFull(err) {
 			l.sweep(ctx)
 		} else {

@@ -1,11 +1,13 @@
 package consumers_test
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -123,7 +125,14 @@ func TestDefaultSettingsLevelABookOnALimitedServer(t *testing.T) {
 func TestTheDomainSettingChoosesAmongJetStreams(t *testing.T) {
 	t.Parallel()
 	leaf, hub := leaf(t, "edge")
-	natstest.StartWorker(t, leaf.Connect(), func(c *consumers.Config) { c.Domain = "hub" })
+	f := &fixture{T: t, server: leaf, configure: []func(*consumers.Config){func(c *consumers.Config) { c.Domain, c.RetryDelay = "hub", time.Millisecond }}}
+	var tries atomic.Int32
+	f.start(faultyScorer{before: func(context.Context, *schema.Document) error {
+		if tries.Add(1) == 1 {
+			return errDevice // A retry uses the key-value bucket too.
+		}
+		return nil
+	}})
 	if result := must(clientOf(t, hub, "acme").Score(t.Context(), book("book", 2_000_000))); result.Level == 0 {
 		t.Errorf("got %v", result.Error)
 	}
@@ -164,7 +173,7 @@ func TestABucketIsBoundedAndGrowsUnlessAnOperatorSizedIt(t *testing.T) {
 	for ; err == nil; stored++ {
 		_, err = acme.Submit(t.Context(), book("book", 3_000_000))
 	}
-	if size := bucket().Config.MaxBytes; schema.AsError(err).Code != schema.TooLarge || stored < 10 || size > 48<<20 {
+	if size := bucket().Config.MaxBytes; schema.AsError(err).Code != schema.TooLarge || stored < 10 || size > 54<<20 {
 		t.Fatalf("the bucket grew to %d bytes and took %d books before %v", size, stored, err)
 	}
 

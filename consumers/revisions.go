@@ -9,9 +9,9 @@ import (
 
 type draftKey struct{ tenant, id string }
 
-// revisions lets the revisions of one draft take turns, and drops those that a
-// newer one overtakes while they wait. The one being scored is left to finish: it
-// fills the sentence cache, so a writer who never pauses still gets answers.
+// revisions scores the revisions of one draft one at a time, and drops a waiting one
+// when a newer one arrives. The one being scored is left to finish, so that a writer
+// who never pauses still gets answers, and the sentence cache is filled.
 type revisions struct {
 	mu     sync.Mutex
 	drafts map[draftKey]*draftQueue
@@ -19,9 +19,9 @@ type revisions struct {
 
 // draftQueue exists while some revision of a draft is in the worker.
 type draftQueue struct {
-	turn    chan struct{}
-	present int
-	newest  int64
+	turn     chan struct{}
+	inWorker int
+	newest   int64
 	// replaced is closed, and replaced, when a newer revision arrives.
 	replaced chan struct{}
 }
@@ -59,14 +59,14 @@ func (r *revisions) join(key draftKey, revision int64) (queue *draftQueue, repla
 		close(queue.replaced)
 		queue.newest, queue.replaced = revision, make(chan struct{})
 	}
-	queue.present++
+	queue.inWorker++
 	return queue, queue.replaced
 }
 
 func (r *revisions) leave(key draftKey) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.drafts[key].present--; r.drafts[key].present == 0 {
+	if r.drafts[key].inWorker--; r.drafts[key].inWorker == 0 {
 		delete(r.drafts, key)
 	}
 }

@@ -72,7 +72,7 @@ func Open(ctx context.Context, conn *nats.Conn, config Config, telemetry Telemet
 
 // Run answers documents and drafts until ctx ends, and then drains: it takes no
 // more, finishes what it holds, and after the drain timeout hands the rest back
-// for other workers. It outlives outages, and fails only if the connection is
+// for other workers. It waits through outages, and fails only if the connection is
 // closed for good.
 func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	ctx, stop := context.WithCancel(ctx)
@@ -85,7 +85,7 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	if err != nil {
 		return err
 	}
-	defer gauges.Unregister() //nolint:errcheck // Nothing is left to do about it.
+	defer gauges.Unregister() //nolint:errcheck // The worker is stopping.
 	withdrawBundles := s.announceBundles()
 	defer withdrawBundles()
 	endpoints, err := s.serve(work, drafts)

@@ -39,8 +39,8 @@ const (
 )
 
 // instruments makes the spans and metrics of OpenTelemetry's messaging conventions.
-// Metrics name a subject's template, never a tenant, and no signal carries more
-// of an error than its code.
+// Metrics name a subject's template, never a tenant, and an error is reported by
+// its code alone.
 type instruments struct {
 	log        *slog.Logger
 	tracer     trace.Tracer
@@ -51,7 +51,7 @@ type instruments struct {
 	settlements          map[outcome]*operationKind
 }
 
-// operationKind holds what all operations of a kind share, worked out once.
+// operationKind holds the precomputed attributes and instruments of one kind of operation.
 type operationKind struct {
 	span       string
 	start      []trace.SpanStartOption

@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/readlevel/readlevel/consumers/internal/wire"
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -50,7 +51,7 @@ func (l *documentLane) takeTurns(ctx context.Context, receive func(*delivery)) {
 	}
 }
 
-var errNoDelete = errors.New("the stream has deny_delete")
+var errNoDelete = errors.New("the stream or the permissions forbid deleting a message")
 
 // round takes documents from each tenant that deserves a turn, one at a time and the
 // shortest queue first, until it is time to look at the queues again.
@@ -73,7 +74,7 @@ func (t *turns) round(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if info.Config.DenyDelete {
+	if info.Config.DenyDelete || wire.IsForbidden(t.conn, "STREAM.MSG.DELETE") {
 		return errNoDelete
 	}
 	if time.Since(t.rewound) > t.config.AckWait { // To find the documents whose claims have lapsed.

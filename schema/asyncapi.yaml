@@ -98,7 +98,7 @@ components:
 
     result:
       headers:
-        description: CloudEvents in binary mode.
+        description: CloudEvents in binary mode, which for NATS is a draft; version 1.0.2 of that binding has only structured mode.
         type: object
         required: [ce-specversion, ce-id, ce-source, ce-type, ce-time]
         properties:
@@ -125,6 +125,7 @@ components:
           readlevel-seq: {description: The message's sequence number., type: string, pattern: "^[0-9]+$"}
           readlevel-deliveries: {type: string, pattern: "^[0-9]+$"}
           readlevel-object: {description: The Object Store entry that holds a message too large to repeat., type: string}
+          readlevel-truncated: {description: "No bucket had room, so the body is only the message's start.", const: "true"}
 
     metrics:
       payload:

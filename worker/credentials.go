@@ -87,7 +87,7 @@ func (c *Credentials) options() ([]nats.Option, error) {
 	return options, nil
 }
 
-// unusable leaves the path out: it may be the secret itself, set by mistake.
+// unusable returns the error for a file. It leaves the path out, since that may be the secret itself, set by mistake.
 func unusable(setting, holds string, err error) error {
 	cause := errors.New("it holds something else")
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {

@@ -37,7 +37,7 @@ type Worker struct {
 	embedded  *embedded
 	conn      *nats.Conn
 	service   *consumers.Service
-	// stops undo the start, the last first.
+	// stops undo the steps of starting, in reverse order.
 	stops []func()
 }
 
@@ -90,8 +90,8 @@ func (w *Worker) stop() {
 	}
 }
 
-// onStop adds a step of stopping. One that hangs, as a dead device or collector
-// can make it, is left behind.
+// onStop adds a step of stopping. A step that hangs, as it may on a dead device or
+// collector, is abandoned after stepTimeout.
 func (w *Worker) onStop(what string, step func(context.Context) error) {
 	w.stops = append(w.stops, func() {
 		ctx, cancel := context.WithTimeout(context.Background(), stepTimeout)

@@ -50,7 +50,7 @@ type Settings struct {
 
 // DefaultSettings returns the settings of an empty environment.
 func DefaultSettings() *Settings {
-	host, _ := os.Hostname() // Without one the process's number will do.
+	host, _ := os.Hostname() // Without one, the process id is enough.
 	return &Settings{
 		Config:    consumers.DefaultConfig(),
 		Broker:    Broker{Listen: "127.0.0.1:4222", DataDir: userDataFolder()},

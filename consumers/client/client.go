@@ -3,7 +3,7 @@
 // Store without the caller's help, and a full queue is waited out.
 //
 // A document that the worker refuses gives a result whose Error is set. A method's
-// own error means that no answer was had.
+// own error means that no result was received.
 //
 // Of this module it imports only schema and the internal packages of consumers.
 package client
@@ -27,7 +27,7 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// Options say whom a [Client] speaks for.
+// Options name a [Client]'s tenant and its workers.
 type Options struct {
 	// Tenant is required.
 	Tenant string
@@ -51,7 +51,7 @@ type Client struct {
 // its own, _INBOX.<tenant>, as its permissions require.
 func Inbox(tenant string) nats.Option { return nats.CustomInboxPrefix(nats.InboxPrefix + tenant) }
 
-// CheckTenant returns an error unless a name is fit for a tenant's subjects and bucket.
+// CheckTenant returns an error unless a name is valid in a tenant's subjects and bucket.
 func CheckTenant(tenant string) error { return wire.CheckName("the tenant", tenant) }
 
 // New returns a client on a connection, which stays the caller's to close.

@@ -149,7 +149,7 @@ func TestFollowYieldsTheTenantsResultsAndResumes(t *testing.T) {
 	}
 }
 
-func TestLargeDocumentsAndResultsNeedNoThought(t *testing.T) {
+func TestLargeDocumentsAndResultsPassThroughTheObjectStore(t *testing.T) {
 	t.Parallel()
 	server := natstest.Start(t, func(o *server.Options) { o.MaxPayload = 16 << 10 })
 	service, scorer := natstest.OpenService(t, server.Connect(), consumers.Telemetry{}), natstest.Scorer(t)

@@ -52,7 +52,7 @@ func (p patch) apply(source string) (string, error) {
 	return before + "\n" + p.function + signature + "{\n" + p.code + "\n" + body, nil
 }
 
-// build compiles nats-server, and the worker with its switches laid over the source.
+// build compiles nats-server, and the worker with the switches patched in through a build overlay.
 func build(ctx context.Context, folder string) (testbed.Programs, error) {
 	goMod, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
 	if err != nil {

@@ -45,7 +45,7 @@ func (v verdict) String() string {
 		v.accepted, v.faults, v.restarts, v.lost, v.answeredTwice, v.wrong, v.goodButDead, v.unexpected, v.poisoned)
 }
 
-// check holds the streams against what was accepted, and the levels of each text.
+// check compares the streams with the accepted documents and their expected levels.
 func check(accepted map[string]submission, expected map[string]levels, results, dead []record) verdict {
 	v := verdict{accepted: len(accepted)}
 	answers, letters := map[string][]record{}, map[string]int{}

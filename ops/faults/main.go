@@ -51,7 +51,7 @@ func report(p plan) error {
 	}
 	fmt.Println(v)
 	if !v.passed() {
-		return errors.New("the promise was broken")
+		return errors.New("some documents were lost, answered twice or answered wrongly")
 	}
 	return nil
 }

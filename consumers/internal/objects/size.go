@@ -22,7 +22,7 @@ func (s *Store) initialSize() wire.Size {
 }
 
 // Grow enlarges a bucket that would be over half full with that many more bytes. It
-// leaves a quarter of the free storage to results and to other tenants, and never
+// leaves a sixth of the free storage to results and to other tenants, and never
 // changes a size that an operator chose. It reports whether the bucket grew.
 func (s *Store) Grow(ctx context.Context, tenant string, more int64) bool {
 	stream, err := s.js.Stream(ctx, streamPrefix+s.bucket(tenant))
@@ -35,7 +35,7 @@ func (s *Store) Grow(ctx context.Context, tenant string, more int64) bool {
 		return false
 	}
 	storage := wire.MeasureStorage(ctx, s.js, config.Replicas)
-	wanted = min(max(wanted, 2*old), (old+storage.Free)/4*3, storage.MaxStream)
+	wanted = min(max(wanted, 2*old), (old+storage.Free)/6*5, storage.MaxStream)
 	// A cluster tells its limit only by refusing.
 	for growth := wanted - old; growth > old/8; growth /= 2 {
 		config.MaxBytes, config.Metadata = old+growth, maps.Clone(config.Metadata)

@@ -17,8 +17,8 @@ import (
 const (
 	// MaxWait is the longest that [Retry] goes on.
 	MaxWait = 12 * time.Hour
-	// maxNoResponse is how long a stream may not answer, as in an election, before a
-	// sender concludes that it never will.
+	// maxNoResponse is how long a sender waits for a stream that does not answer, as
+	// during an election, before it gives up.
 	maxNoResponse = 15 * time.Second
 )
 
@@ -26,7 +26,7 @@ const (
 // Nats-Msg-Id keeps a repeat from being stored twice.
 func Submit(ctx context.Context, js jetstream.JetStream, msg *nats.Msg) (seq uint64, err error) {
 	err = Retry(ctx, js.Conn(), msg.Subject, func() error {
-		// A lost PubAck is given up in time to try again, whatever the deadline of ctx.
+		// A short timeout, so that a lost PubAck leads to another try.
 		ctx, cancel := context.WithTimeout(ctx, js.Options().DefaultTimeout)
 		defer cancel()
 		ack, err := js.PublishMsg(ctx, msg)
@@ -76,8 +76,8 @@ func Retry(ctx context.Context, conn *nats.Conn, target string, call func() erro
 	return err
 }
 
-// IsForbidden reports whether the server's last complaint was about a subject. It
-// does not answer a request that permissions forbid.
+// IsForbidden reports whether the server's last error was a permission violation on a
+// subject that contains target. A forbidden request gets no other answer.
 func IsForbidden(conn *nats.Conn, target string) bool {
 	err := conn.LastError()
 	return errors.Is(err, nats.ErrPermissionViolation) && strings.Contains(err.Error(), target)

@@ -20,7 +20,7 @@ const InReplyTo = "readlevel-in-reply-to"
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,100}$`)
 
-// IsName reports whether a name is fit for subjects, streams and buckets alike.
+// IsName reports whether a name is valid in subjects, streams and buckets alike.
 func IsName(name string) bool { return plainName.MatchString(name) }
 
 // CheckName returns an error that says what is wanted, unless [IsName].
@@ -53,7 +53,7 @@ func headerSize(header nats.Header) int {
 }
 
 // Backoff returns the schedule for repeating a call to a server that is full or
-// away. It ends with ctx, and after limit unless that is zero.
+// unavailable. It ends with ctx, and after limit unless that is zero.
 func Backoff(ctx context.Context, limit time.Duration) backoff.BackOff {
 	return backoff.WithContext(backoff.NewExponentialBackOff(
 		backoff.WithInitialInterval(50*time.Millisecond),
