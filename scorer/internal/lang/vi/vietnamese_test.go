@@ -77,6 +77,28 @@ func TestWordsSpanSyllablesAndGetThePapersTags(t *testing.T) {
 	}
 }
 
+func TestContextDecidesWhetherTwoSyllablesAreOneWord(t *testing.T) {
+	analyze := analyzer(t)
+	for _, c := range []struct {
+		sentence, syllables string
+		joined              bool
+	}{
+		{"Hằng ngày em đi bộ từ trường về nhà.", "từ trường", false},
+		{"Nhím thò đầu ra khỏi bụi cỏ.", "đầu ra", false},
+		{"Luật sư hỏi bị cáo hai câu.", "bị cáo", true},
+		{"Chị giặt áo bằng xà bông.", "xà bông", true},
+		{"Em ăn khổ qua với đậu phộng.", "khổ qua", true},
+	} {
+		var words []string
+		for _, token := range analyze(c.sentence)[0].Tokens {
+			words = append(words, c.sentence[token.Start:token.End])
+		}
+		if slices.Contains(words, c.syllables) != c.joined {
+			t.Errorf("got %q, want %q as one word: %t", words, c.syllables, c.joined)
+		}
+	}
+}
+
 func TestTypingDoesNotChangeTheAnalysis(t *testing.T) {
 	analyze := analyzer(t)
 	for _, pair := range [][2]string{

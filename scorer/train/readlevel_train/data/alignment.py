@@ -23,9 +23,9 @@ class AlignedWord:
     gold: Word
     """The treebank's word whose lemma, tag and head it takes."""
     tag: Tag | None
-    """None for a number or a mark, which the worker tags by its shape."""
-    head: int
-    """The index of its head among the words, or -1 for the root."""
+    """None for a number or a mark, which the worker tags by its shape, and where the tag is not known."""
+    head: int | None
+    """The index of its head among the words, -1 for the root, or None where it is not known."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from readlevel_train.worker import Json
 
 DELIMITERS = ",\t;|"
 LONGEST_CELL = 1 << 26
+LABELS = Path(__file__).parents[2] / "labels"
+"""The project's own model-labelled data, in a folder for each language."""
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,11 @@ def read_corpus(folder: Path) -> tuple[Corpus, Counter[str]]:
     return Corpus(list(bands)), childrens
 
 
+def levelled_words(path: Path) -> set[str]:
+    """Return the words of a table of word levels, in the worker's normalised spelling."""
+    return set(_forms(row["lemma"] for row in tables.read_rows(path, ["lemma"])))
+
+
 def word_zipfs(lists: Lists, counts: Counter[str]) -> dict[str, float]:
     """Return the Zipf frequency of each word that occurs in our text, and of each dialect word and loan."""
     total, dictionary = counts.total(), lists.dictionary()

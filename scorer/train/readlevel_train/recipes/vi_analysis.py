@@ -1,14 +1,14 @@
 """Rebuilds vi-analysis: the Vietnamese tagger and lexicons."""
 
 import argparse
-from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from readlevel_train import bundle, cards
 from readlevel_train.arrays import Floats
-from readlevel_train.data import alignment, frequencies, treebank, vietnamese_words
+from readlevel_train.data import alignment, frequencies, segmented_sentences, splits, tables, treebank, vietnamese_words
 from readlevel_train.data.ngrams import LONGEST_NGRAM, Corpus, Ids, ngrams_of
 from readlevel_train.data.vietnamese_words import Lists
 from readlevel_train.data.vocabulary import UNKNOWN, Vocabulary
@@ -16,9 +16,11 @@ from readlevel_train.models.tagger.fitting import Settings, Tagger
 from readlevel_train.models.tagger.network import Column
 from readlevel_train.recipes import analysis_bundle, options
 
-SETTINGS = Settings(epochs=22, batch_tokens=400, dropout=0.25)
+SETTINGS = Settings(epochs=30, batch_tokens=400, dropout=0.25)
 HELD_OUT = 250
 """How many sentences at the end of the dev split the bundle never learns from. `make verify` reads the same."""
+FOLDS = 5
+"""The segmented sentences are split into so many folds by compound, and one is held out for measuring."""
 SYLLABLES = 7000
 PURPOSE = "Vietnamese words, tags and dependency heads"
 
@@ -42,19 +44,27 @@ def run(args: argparse.Namespace) -> None:
     train, dev = (treebank.read(folder / f"ud-vtb-{split}.conllu.xz") for split in ("train", "dev"))
     lists = Lists.read(folder / "lists")
     corpus, childrens = vietnamese_words.read_corpus(folder)
-    counts, alone = corpus.segment(lists.dictionary() | lists.dialect | lists.borrowed)
+    dictionary = lists.dictionary() | lists.dialect | lists.borrowed
+    counts, alone = corpus.segment(dictionary)
+    levelled = vietnamese_words.levelled_words(tables.LABELS / "vi" / "word-levels.tsv.xz")
+    known_words = dictionary & (counts.keys() | levelled)
+    segmented = segmented_sentences.read(tables.LABELS / "vi" / "segmented-sentences.tsv.xz")
+    held = splits.folds([each.compound for each in segmented], FOLDS, seed=0) == 0
     words = vietnamese_words.word_zipfs(lists, counts)
     syllables = vietnamese_words.syllable_zipfs(lists, words, childrens)
     origins = vietnamese_words.origins(lists, words)
     files = {frequencies.WORDS: frequencies.file(words, origins), "syllables.tsv.gz": frequencies.file(syllables)}
     forms = form_column(corpus, np.where(alone, corpus.ids, 0))
 
-    def train_on(trees: Sequence[treebank.Tree]) -> Tagger:
-        aligned = alignment.align("vi", trees, tag_of)
-        return Tagger([forms, *other_columns(corpus, lists, counts, aligned)], aligned, SETTINGS)
+    def train_on(trees: Sequence[treebank.Tree], sentences: Sequence[segmented_sentences.Sentence]) -> Tagger:
+        aligned = alignment.align("vi", trees, tag_of) + segmented_sentences.examples(sentences)
+        return Tagger([forms, *other_columns(corpus, lists, known_words, aligned)], aligned, SETTINGS)
 
-    on_dev = analysis_bundle.measure(analysis_bundle.build("vi", PURPOSE, train_on(train), files), dev)
-    tagger = train_on(train + dev[:-HELD_OUT])
+    trial = analysis_bundle.build("vi", PURPOSE, train_on(train, list(compress(segmented, ~held))), files)
+    on_dev = analysis_bundle.measure(trial, dev)
+    with trial.provisional() as model_dir:
+        on_compounds = segmented_sentences.score(list(compress(segmented, held)), model_dir)
+    tagger = train_on(train + dev[:-HELD_OUT], segmented)
     analysis = analysis_bundle.build("vi", PURPOSE, tagger, files)
     facts = {
         "multiply_adds": round(tagger.multiply_adds(), -3),
@@ -62,6 +72,8 @@ def run(args: argparse.Namespace) -> None:
         "dev_sentences": len(dev),
         "held": analysis_bundle.measure(analysis, dev[-HELD_OUT:]),
         "held_sentences": HELD_OUT,
+        "compounds": on_compounds,
+        "segmented": len(segmented),
         "corpus_millions": np.count_nonzero(corpus.ids) / 1e6,
         "words": len(words),
         "syllables": len(syllables),
@@ -85,11 +97,10 @@ def form_column(corpus: Corpus, alone: Ids) -> Column:
 
 
 def other_columns(
-    corpus: Corpus, lists: Lists, counts: Counter[str], aligned: Sequence[alignment.Example]
+    corpus: Corpus, lists: Lists, known_words: set[str], aligned: Sequence[alignment.Example]
 ) -> list[Column]:
     """Return the shape, and a column for each length of word, whose vocabulary is a dictionary of those words."""
-    words = {word for word in lists.dictionary() | lists.dialect | lists.borrowed if counts[word]}
-    words |= set(corpus.collocations(least=8, most=20_000))
+    words = known_words | set(corpus.collocations(least=8, most=20_000))
     words |= {each.form for example in aligned for each in example.words}
     columns = [
         Column.blank("shape", Vocabulary.of(value for example in aligned for value in example.columns["shape"]), 6)

@@ -47,9 +47,7 @@ class Tagger:
         targets = []
         for number, (word, end) in enumerate(zip(example.words, ends, strict=True)):
             tag = self.tags.index(word.tag) if word.tag else IGNORED
-            head = example.words[word.head].start if word.head >= 0 else word.start  # The root heads itself.
-            if word.head >= 0 and (example.columns["shape"][head] == "mark" or abs(word.head - number) > REACH):
-                head = IGNORED
+            head = _head_target(example, number)
             can_head = example.columns["shape"][word.start] != "mark"
             targets += [[0, tag, number, head, can_head]] + [[1, tag, number, IGNORED, False]] * (end - word.start - 1)
         return torch.cat([torch.tensor(ids).T, torch.tensor(targets)], 1)
@@ -109,6 +107,17 @@ class Tagger:
         """Return the multiply-adds that a token costs."""
         weights = dict(self.network.named_parameters())
         return sum(each.numel() for name, each in weights.items() if each.ndim == 2 and not name.startswith("tables"))
+
+
+def _head_target(example: Example, number: int) -> int:
+    """Return the first token of a word's head. The root heads itself."""
+    word = example.words[number]
+    if word.head is None:
+        return IGNORED
+    if word.head < 0:
+        return word.start
+    head = example.words[word.head].start
+    return IGNORED if example.columns["shape"][head] == "mark" or abs(word.head - number) > REACH else head
 
 
 def _batches(lengths: Ints, tokens: int, random: np.random.Generator) -> list[Ints]:
