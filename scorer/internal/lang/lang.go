@@ -5,12 +5,11 @@
 package lang
 
 import (
-	"unicode"
-
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/infer"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
 	"github.com/readlevel/readlevel/scorer/internal/text"
+	"github.com/readlevel/readlevel/scorer/internal/text/boilerplate"
 )
 
 // Language is what one language brings. A nil function is a thing that it does
@@ -20,10 +19,8 @@ type Language struct {
 	Code, Name string
 	// Splitting tells the sentence splitter the language's habits.
 	Splitting text.Rules
-	// Script is the language's writing system, and Recognizer loads what tells it
-	// from the other languages that use that. Both are required.
-	Script     *unicode.RangeTable
-	Recognizer func(*bundle.Library) (Recognizer, error)
+	// Boilerplate has the phrases of its credits, rights notices and the like.
+	Boilerplate boilerplate.Vocabulary
 
 	// Analyzer loads the language's word analysis. It is required.
 	Analyzer func(*bundle.Library) (Analyzer, error)
@@ -41,11 +38,6 @@ type Language struct {
 	// Formulas computes the scores that suit the language.
 	Formulas func(schema.Counts) *schema.Formulas
 }
-
-// Recognizer says how common a lower-case word is, as the base-10 logarithm of its
-// occurrences in a billion, or 0 if it is unknown. The second value is for a text
-// typed without the tone marks that the language needs, and 0 if it needs none.
-type Recognizer func(word string) (zipf, unmarked float32)
 
 // Analyzer finds and reads the tokens of sentences.
 type Analyzer interface {

@@ -17,7 +17,6 @@ import (
 // Language is a language with its models, each loaded when it is first needed.
 type Language struct {
 	lang.Language
-	LoadRecognizer  func() (lang.Recognizer, error)
 	LoadAnalyzer    func() (lang.Analyzer, error)
 	LoadDiacritizer func() (lang.Diacritizer, error)
 	// LoadExtractor gives the features that rest on the language's own word lists.
@@ -30,7 +29,6 @@ func languages(library *bundle.Library) []*Language {
 	for _, l := range []lang.Language{ar.Language(), vi.Language(), en.Language()} {
 		all = append(all, &Language{
 			Language:        l,
-			LoadRecognizer:  sync.OnceValues(func() (lang.Recognizer, error) { return l.Recognizer(library) }),
 			LoadAnalyzer:    sync.OnceValues(func() (lang.Analyzer, error) { return l.Analyzer(library) }),
 			LoadDiacritizer: sync.OnceValues(func() (lang.Diacritizer, error) { return l.Diacritizer(library) }),
 			LoadExtractor: sync.OnceValues(func() (lang.FeatureExtractor, error) {

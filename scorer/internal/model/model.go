@@ -97,9 +97,6 @@ func (m *Model) loadGraphs() (err error) {
 // warm loads the parts that only some documents need.
 func (m *Model) warm() error {
 	_, err := m.LoadLexicon()
-	if err == nil {
-		_, err = m.Language.LoadRecognizer()
-	}
 	if err == nil && m.Language.Diacritizer != nil {
 		_, err = m.Language.LoadDiacritizer()
 	}

@@ -9,13 +9,19 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/infer"
+	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/lang/identify"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
+	"github.com/readlevel/readlevel/scorer/internal/text/boilerplate"
 )
 
 // Registry finds the model for a document, and loads each model once.
 type Registry struct {
 	*bundle.Library
 	Languages []*Language
+	// LoadIdentifier and Boilerplate serve all the languages, and are made when first needed.
+	LoadIdentifier func() (*identify.Model, error)
+	Boilerplate    func() *boilerplate.Finder
 
 	engine *infer.Engine
 	models map[*bundle.Bundle]func() (*Model, error)
@@ -29,6 +35,13 @@ func NewRegistry(dir string, engine *infer.Engine) (*Registry, error) {
 		return nil, err
 	}
 	r := &Registry{Library: library, Languages: languages(library), engine: engine, models: map[*bundle.Bundle]func() (*Model, error){}}
+	var known []*lang.Language
+	var vocabularies []boilerplate.Vocabulary
+	for _, l := range r.Languages {
+		known, vocabularies = append(known, &l.Language), append(vocabularies, l.Boilerplate)
+	}
+	r.LoadIdentifier = sync.OnceValues(func() (*identify.Model, error) { return identify.Load(library, known) })
+	r.Boilerplate = sync.OnceValue(func() *boilerplate.Finder { return boilerplate.NewFinder(vocabularies...) })
 	for _, b := range library.All() {
 		if !b.BuiltIn {
 			err = errors.Join(err, b.Verify())
@@ -120,7 +133,11 @@ func (r *Registry) Warm(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	identifier, err := r.LoadIdentifier()
+	if err != nil {
+		return err
+	}
+	return identifier.Warm()
 }
 
 // Check runs one short row through each language's default bundle.

@@ -80,7 +80,7 @@ type exporter struct {
 // stated language.
 func (p *Pipeline) Export(job *infer.Job, document *schema.Document, options ExportOptions) (*Export, error) {
 	e := &exporter{ExportOptions: options}
-	stages := []stage{extract, skip, p.identify}
+	stages := []stage{extract, p.skip, p.identify}
 	if document.Language != "" {
 		stages[2] = func(d *doc) (err error) {
 			d.language, err = p.models.Language(d.Language)
@@ -90,7 +90,7 @@ func (p *Pipeline) Export(job *infer.Job, document *schema.Document, options Exp
 	if options.Inputs || options.Scores || document.Model != "" {
 		stages = append(stages, p.chooseModel, readOptions)
 	}
-	stages = append(stages, split, e.analyze, e.addSentences, e.addFeatures)
+	stages = append(stages, split, p.skipForeign, e.analyze, e.addSentences, e.addFeatures)
 	if options.Scores {
 		stages = append(stages, eachChunk(analyze, featurize, predict, annotate), classify, aggregate, e.addScores)
 	}

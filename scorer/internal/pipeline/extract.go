@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/readlevel/readlevel/schema"
@@ -37,7 +38,7 @@ func extract(d *doc) error {
 		d.sources[i] = source{prose, text.NewRuler(each, d.Offsets)}
 	}
 	if !slices.ContainsFunc(d.sources, func(s source) bool { return text.HasLetter(s.Text) }) {
-		return noWords()
+		return cmp.Or(text.CheckEncoding(text.Sample(sent)), noWords())
 	}
 	return nil
 }

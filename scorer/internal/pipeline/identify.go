@@ -4,11 +4,11 @@ import (
 	"cmp"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
-	"github.com/readlevel/readlevel/scorer/internal/lang/identify"
+	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 // identify finds the document's language. One that the sender states, or that of the
-// model that it names, stands unless it is plainly wrong.
+// model that it names, stands unless it is plainly wrong or the text is garbled.
 func (p *Pipeline) identify(d *doc) error {
 	named, err := p.models.Named(d.Model)
 	if err != nil {
@@ -26,17 +26,25 @@ func (p *Pipeline) identify(d *doc) error {
 		}
 		stated = &l.Language
 	}
-	candidates := make([]identify.Candidate, len(p.models.Languages))
-	for i, l := range p.models.Languages {
-		candidates[i] = identify.Candidate{Language: &l.Language, Load: l.LoadRecognizer}
+	identifier, err := p.models.LoadIdentifier()
+	if err != nil {
+		return err
 	}
-	texts := make([]string, len(d.sources))
-	for i, source := range d.sources {
-		texts[i] = source.Text
+	sample := text.Sample(d.kept())
+	if err := text.CheckEncoding(sample); err != nil {
+		return err
 	}
-	found, err := identify.Language(texts, candidates, stated)
+	found, err := identifier.Language(sample, stated)
 	if err == nil {
 		d.language, err = p.models.Language(found.Code)
 	}
 	return err
+}
+
+// checkFormat refuses markup that was sent as plain text.
+func checkFormat(d *doc) error {
+	if !d.skips() || !d.isPlain() {
+		return nil
+	}
+	return text.CheckPlain(d.Text)
 }

@@ -37,8 +37,12 @@ type doc struct {
 	sources []source
 	// For a file, it also sets book.
 	book *book.Book
-	// skip sets the spans of the running text that are not levelled.
-	skipped []text.Skip
+	// skip sets the spans of the running text that are not levelled, and skipForeign
+	// adds to them. unblanked is that text from before its inline skips became spaces.
+	skipped   []text.Skip
+	unblanked string
+	// Any stage may add to warnings.
+	warnings []schema.Warning
 	// identify sets language, and chooseModel sets model.
 	language *model.Language
 	model    *model.Model
@@ -62,17 +66,20 @@ type stage func(*doc) error
 func (p *Pipeline) stages() []stage {
 	return []stage{
 		extract,
-		skip,
+		checkFormat,
+		p.skip,
 		p.identify,
 		p.chooseModel,
 		readOptions,
 		split,
+		p.skipForeign,
 		eachChunk(analyze, featurize, predict, annotate),
 		classify,
 		aggregate,
 		render,
 		renderSkipped,
 		renderBook,
+		addWarnings,
 	}
 }
 

@@ -16,7 +16,7 @@ func split(d *doc) error {
 		return nil
 	}
 	prose, breaks := d.sources[0].Text, d.LineBreaks
-	if d.Format != "" && d.Format != schema.FormatText {
+	if !d.isPlain() {
 		breaks = schema.BreaksSentence // The prose of markup has a line break only where a sentence ends.
 	}
 	for kept := range text.Between(d.skipped, len(prose)) {

@@ -13,7 +13,11 @@ import (
 // maxHTMLDepth is the most elements that may be open at once.
 const maxHTMLDepth = 512
 
-var anyTag = regexp.MustCompile(`<[^<>]*>`)
+var (
+	anyTag = regexp.MustCompile(`<[^<>]*>`)
+	// pageNumber matches "7", "[Pg vii]" and "Page 7 of 32".
+	pageNumber = LazyRegexp(`(?i)^\PL*(?:(?:[\pL\pM]+\PL+)?(?:\p{Nd}+(?:\PL+\pL+\PL+\p{Nd}+)?|[ivxlc]+)[^\pL.!?]*)?$`)
+)
 
 // page reads markup into prose. It follows tokens and builds no tree, since a
 // tree loses the offsets and reorders misplaced text.
@@ -22,6 +26,11 @@ type page struct {
 	open  []element
 	// counts holds how many of the open elements have each name.
 	counts map[string]int
+	layout
+	// omitted are the spans of the source that are reported although they are not in the prose.
+	omitted []Skip
+	// drawn is set while the innermost picture has shown text.
+	drawn bool
 }
 
 // element is an open element.
@@ -31,6 +40,10 @@ type element struct {
 	silent bool
 	// block indexes the innermost open block, itself included, or is -1.
 	block int
+	// region is the number of the region that it opened, or 0.
+	region int
+	// link and deleted are set on those elements and all that they hold.
+	link, deleted bool
 }
 
 func newPage(source []byte) *page {
@@ -71,8 +84,11 @@ func (p *page) readHTML(start, end int) error {
 
 // text adds a span that holds no tags, if it is prose.
 func (p *page) text(start, end int, escapes bool) {
+	defer p.noteText(p.prose.text.Len())
 	switch {
 	case p.innermost().silent:
+	case p.innermost().deleted:
+		p.omit(Span{start, end}, schema.SkippedDeleted)
 	case p.counts["pre"] > 0:
 		p.preformatted(start, end, escapes)
 	default:
@@ -80,11 +96,18 @@ func (p *page) text(start, end int, escapes bool) {
 	}
 }
 
+// omit reports a span of the source that has words, and leaves it out of the prose.
+func (p *page) omit(span Span, reason schema.SkipReason) {
+	if len(p.omitted) < schema.MaxSentences && bytes.ContainsFunc(p.prose.source[span.Start:span.End], isLetter) {
+		p.omitted = append(p.omitted, Skip{Span: span, Reason: reason, Inline: true})
+	}
+}
+
 // preformatted adds a span whose line breaks count as they do in plain text.
 func (p *page) preformatted(start, end int, escapes bool) {
 	lines := string(p.prose.source[start:end])
 	at := 0
-	for stretch := range stretches(lines, schema.BreaksAuto) {
+	for stretch := range stretches(lines, schema.BreaksAuto, Rules{}) {
 		stretch = stretch.trimmed(lines)
 		p.lineBreak(start+at, start+stretch.Start, escapes)
 		p.prose.write(start+stretch.Start, start+stretch.End, escapes)
@@ -111,8 +134,12 @@ func (p *page) startTag(tokens *html.Tokenizer, end int, selfClosing bool) error
 		}
 	}
 	parent := p.innermost()
-	opened := element{name: name, block: parent.block}
-	hidden := parent.silent || (hasAttributes && hasSilentAttribute(tokens))
+	var a attributes
+	if hasAttributes {
+		a = readAttributes(tokens)
+	}
+	opened := element{name: name, block: parent.block, link: parent.link || a.link, deleted: parent.deleted || isDeletion(name) && p.isClosed(name, end)}
+	hidden := parent.silent || a.hidden || a.pageBreak && (selfClosing || isVoid(name) || p.holdsPageNumber(name, end))
 	opened.silent = hidden || isRaisedLink(parent.name, name) || p.opensNoProse(name, end)
 	if isBlock(name) {
 		opened.block = len(p.open)
@@ -123,6 +150,9 @@ func (p *page) startTag(tokens *html.Tokenizer, end int, selfClosing bool) error
 	if isEmbedded(name) && !parent.silent {
 		p.prose.space()
 	}
+	if p.counts["svg"] > 0 && !opened.silent && (name == "text" || name == "tspan" && a.positioned) {
+		p.startDrawnLine(name, end)
+	}
 	if selfClosing || isVoid(name) || holdsNoProse(name) && !opened.silent {
 		tokens.NextIsNotRawText() // XHTML writes <title/> and <script/>.
 		return nil
@@ -132,6 +162,9 @@ func (p *page) startTag(tokens *html.Tokenizer, end int, selfClosing bool) error
 	}
 	if len(p.open) == maxHTMLDepth {
 		return schema.Errorf(schema.TooLarge, "the HTML nests more than %d elements deep; close its tags or flatten it", maxHTMLDepth)
+	}
+	if !hidden {
+		opened.region = p.openRegion(name, a)
 	}
 	p.open = append(p.open, opened)
 	p.counts[name]++
@@ -157,11 +190,29 @@ func (p *page) opensNoProse(name string, at int) bool {
 		}
 		return isMark
 	}
-	if !holdsNoProse(name) {
-		return false
-	}
+	return holdsNoProse(name) && p.isClosed(name, at)
+}
+
+func (p *page) isClosed(name string, at int) bool {
 	_, closed := p.content(name, at)
 	return closed
+}
+
+// holdsPageNumber reports whether a page break holds no more than its number. Some
+// books wrap the page's text in it.
+func (p *page) holdsPageNumber(name string, at int) bool {
+	content, closed := p.content(name, at)
+	return closed && len(content) <= maxSample && pageNumber().MatchString(sample(content))
+}
+
+// startDrawnLine parts a line of an SVG picture's text from the one before. A sentence
+// may run over several, so only a capital shows that a new one starts.
+func (p *page) startDrawnLine(name string, at int) {
+	content, _ := p.content(name, at)
+	if p.prose.space(); !p.drawn || name == "text" && IsCapitalized(strings.TrimSpace(sample(content))) {
+		p.prose.endSentence()
+	}
+	p.drawn = true
 }
 
 // content returns the source from an offset to the next tag of a name, and
@@ -183,7 +234,12 @@ func (p *page) content(name string, start int) (content []byte, closed bool) {
 
 // sample returns the start of some HTML as text.
 func sample(content []byte) string {
-	return html.UnescapeString(string(anyTag.ReplaceAll(content[:min(len(content), maxSample)], nil)))
+	return WithoutTags(string(content[:min(len(content), maxSample)]))
+}
+
+// WithoutTags returns a little HTML as text.
+func WithoutTags(source string) string {
+	return html.UnescapeString(anyTag.ReplaceAllString(source, ""))
 }
 
 // endTag closes the innermost element of a name and all that was left open in it.
@@ -206,6 +262,13 @@ func (p *page) endTag(name string) {
 func (p *page) closeTo(depth int) {
 	for len(p.open) > depth {
 		name := p.innermost().name
+		if region := p.innermost().region; region > 0 {
+			p.closeRegion(region)
+		}
+		if name == "svg" && p.drawn {
+			p.prose.endSentence()
+			p.drawn = false
+		}
 		if p.counts[name]--; p.counts[name] == 0 {
 			delete(p.counts, name)
 		}

@@ -1,13 +1,5 @@
 package text
 
-import (
-	"bytes"
-	"slices"
-	"strings"
-
-	"golang.org/x/net/html"
-)
-
 // isBlock reports whether an element's tags end a sentence.
 func isBlock(name string) bool {
 	switch name {
@@ -23,12 +15,15 @@ func isBlock(name string) bool {
 // holdsNoProse reports whether an element holds code, controls or data, not prose.
 func holdsNoProse(name string) bool {
 	switch name {
-	case "audio", "button", "canvas", "code", "datalist", "iframe", "kbd", "math", "nav", "noembed", "noframes",
-		"noscript", "object", "samp", "select", "svg", "template", "textarea", "title", "video", "xmp":
+	case "audio", "button", "canvas", "code", "datalist", "desc", "iframe", "kbd", "math", "metadata", "nav", "noembed", "noframes",
+		"noscript", "object", "samp", "select", "template", "textarea", "title", "video", "xmp":
 		return true
 	}
 	return false
 }
+
+// isDeletion reports whether an element's text is struck out.
+func isDeletion(name string) bool { return name == "del" || name == "s" || name == "strike" }
 
 // isEmbedded reports whether an element takes room in a line, and so parts words.
 func isEmbedded(name string) bool {
@@ -68,45 +63,6 @@ func endsBefore(open, next string) bool {
 		return row || next == "td" || next == "th"
 	case "tr":
 		return row
-	}
-	return false
-}
-
-// isApparatus reports whether an ARIA or EPUB role marks what stands around a
-// book's text.
-func isApparatus(role string) bool {
-	switch strings.TrimPrefix(role, "doc-") {
-	case "backlink", "copyright-page", "cover", "navigation", "noteref", "pagebreak", "titlepage", "toc":
-		return true
-	}
-	return false
-}
-
-// hasSilentAttribute reports whether the current tag is hidden, or is a book's
-// apparatus.
-func hasSilentAttribute(tokens *html.Tokenizer) bool {
-	for more := true; more; {
-		var key, value []byte
-		key, value, more = tokens.TagAttr()
-		value = bytes.ToLower(value)
-		switch string(key) {
-		case "aria-hidden":
-			if string(value) == "true" {
-				return true
-			}
-		case "hidden":
-			if string(value) != "until-found" {
-				return true
-			}
-		case "style":
-			if strings.Contains(strings.Join(strings.Fields(string(value)), ""), "display:none") {
-				return true
-			}
-		case "role", "epub:type":
-			if slices.ContainsFunc(strings.Fields(string(value)), isApparatus) {
-				return true
-			}
-		}
 	}
 	return false
 }

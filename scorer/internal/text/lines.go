@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +13,8 @@ import (
 const (
 	// Text is wrapped to a width between these, in visible characters. Below lie
 	// verse and the lines of picture books.
-	narrowestWrap, widestWrap = 24, 200
+	// Where lines go on in lower case, narrowestCased shows it too.
+	narrowestWrap, narrowestCased, widestWrap = 24, 16, 200
 	// fullShare is how much of the width a wrapped line fills with the word that
 	// no longer fitted. It leaves room for proportional type and for diacritics.
 	fullShare = 0.85
@@ -25,14 +27,22 @@ const (
 	blockLines = 4096
 )
 
+var numberLabel = regexp.MustCompile(`^[(\[]?\p{Nd}{1,3}(?:\.\p{Nd}{1,2})*\p{Cf}*\s?[.)\]:/\-–—ـ]\P{Nd}*$`)
+
 // stretches yields the parts of text that no sentence reaches across: lines, or
 // runs of lines whose breaks stand for spaces.
-func stretches(text string, breaks schema.LineBreaks) iter.Seq[Span] {
+func stretches(text string, breaks schema.LineBreaks, rules Rules) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for block := range blocks(text) {
 			soft := func(int) bool { return breaks == schema.BreaksSpace }
 			if len(block) > 1 && (breaks == "" || breaks == schema.BreaksAuto) {
-				soft = wrapping(text, block)
+				wrapped := wrapping(text, block)
+				soft = func(i int) bool {
+					if next := block[i+1].Of(text); wrapped(i) {
+						return !rules.startsClause(next, block[i].Of(text))
+					}
+					return endsInTitle(block[i].Of(text), rules.Titles)
+				}
 			}
 			start := block[0].Start
 			for i, line := range block[:len(block)-1] {
@@ -55,20 +65,33 @@ func stretches(text string, breaks schema.LineBreaks) iter.Seq[Span] {
 func blocks(text string) iter.Seq[[]Span] {
 	return func(yield func([]Span) bool) {
 		var block []Span
-		for at := 0; at < len(text); {
-			end, next := lineEnd(text, at)
-			line := Span{at, end}.trimmed(text)
+		for line := range Lines(text, Span{0, len(text)}) {
 			blank := line.Start == line.End
 			if !blank {
 				block = append(block, line)
 			}
-			at = next
-			if len(block) > 0 && (blank || at == len(text) || len(block) >= blockLines && endsSentence(line.Of(text)) || len(block) == 2*blockLines) {
+			if len(block) > 0 && (blank || len(block) >= blockLines && EndsSentence(line.Of(text)) || len(block) == 2*blockLines) {
 				if !yield(block) {
 					return
 				}
 				block = block[:0]
 			}
+		}
+		if len(block) > 0 {
+			yield(block)
+		}
+	}
+}
+
+// Lines yields the lines of a span of text, each without its outer blanks. A blank line is empty.
+func Lines(text string, within Span) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for at := within.Start; at < within.End; {
+			end, next := lineEnd(text[:within.End], at)
+			if !yield(Span{at, end}.trimmed(text)) {
+				return
+			}
+			at = next
 		}
 	}
 }
@@ -131,16 +154,19 @@ func softBreaks(text string, block []Span, countMarks bool) (soft []bool, marked
 		fills := float64(lines[i].width+1+lines[i+1].firstWord) >= fullShare*float64(width)
 		full[i] = fills && (!listed || !lines[i+1].item)
 	}
-	if width < narrowestWrap || !evidentlyWrapped(lines, full, width) {
+	if !evidentlyWrapped(lines, full, width, countMarks) {
 		return nil, marked
+	}
+	for i := range full { // Lines that were broken by hand are uneven.
+		full[i] = full[i] || !listed && !lines[i].stopped && !lines[i+1].item && unicode.IsLower(lines[i+1].first) && unicode.IsUpper(lines[0].first)
 	}
 	return full, marked
 }
 
 // evidentlyWrapped tells a wrapped paragraph from titles, lists and verse, by the
 // breaks that fall in the middle of a sentence.
-func evidentlyWrapped(lines []line, full []bool, width int) bool {
-	var open, filled, paused, small, capital int
+func evidentlyWrapped(lines []line, full []bool, width int, countMarks bool) bool {
+	var open, filled, exact, paused, small, capital, allCapital int
 	last := lines[len(lines)-1]
 	inner := last.inner
 	for i, l := range lines[:len(lines)-1] {
@@ -149,8 +175,10 @@ func evidentlyWrapped(lines []line, full []bool, width int) bool {
 			continue
 		}
 		open++
+		allCapital += count(unicode.IsUpper(lines[i+1].first))
 		if full[i] {
 			filled++
+			exact += count(l.width+1+lines[i+1].firstWord > width)
 			paused += count(isPause(l.last))
 			small += count(unicode.IsLower(lines[i+1].first))
 			capital += count(unicode.IsUpper(lines[i+1].first))
@@ -160,7 +188,11 @@ func evidentlyWrapped(lines []line, full []bool, width int) bool {
 	case filled == 0 || 2*filled < open:
 		return false
 	case small > capital:
-		return true
+		return width >= narrowestWrap || width >= narrowestCased && unicode.IsUpper(lines[0].first)
+	case width < narrowestWrap, open > 1 && allCapital == open, small == 0 && open-filled > count(last.stopped)+filled/4:
+		return false
+	case (countMarks || !inner && width < loneWidth) && (exact < open || !last.stopped && !inner && open < 2):
+		return false // Only a program's exact fit tells these from a picture book's lines with no stops.
 	case inner:
 		return filled > 1 || filled == open || width >= loneWidth
 	case capital > 1 || paused > 1 && paused == filled:
@@ -185,7 +217,7 @@ func rhymes(lines []line) bool {
 }
 
 func measure(text string, countMarks bool) line {
-	l := line{stopped: endsSentence(text), item: isItem(text)}
+	l := line{stopped: EndsSentence(text), item: isItem(text)}
 	spaced, stops := false, 0 // A run of stops is an ellipsis, as between the halves of a verse.
 	for _, r := range text {
 		switch {
@@ -222,20 +254,41 @@ func measure(text string, countMarks bool) line {
 	return l
 }
 
-func endsSentence(line string) bool {
+// EndsSentence reports whether a text ends in a stop, with or without closing marks.
+func EndsSentence(line string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(line, func(r rune) bool { return isCloser(r) || isBlank(r) }))
 	return isStop(last)
 }
 
-// isItem reports whether a line begins with a bullet, a dash or a list's number.
-func isItem(line string) bool {
-	rest := strings.TrimLeftFunc(line, unicode.IsDigit)
-	mark, size := utf8.DecodeRuneInString(rest)
-	spaced := strings.IndexFunc(rest[size:], unicode.IsSpace) == 0
-	if digits := utf8.RuneCountInString(line[:len(line)-len(rest)]); digits > 0 {
-		return digits <= 2 && isLetter(firstRune(rest[size:], opensSentence)) && strings.ContainsRune(".)-", mark)
+// startsClause reports whether a wrapped line begins a sentence although the one above has no stop.
+func (r Rules) startsClause(line, above string) bool {
+	last, _ := utf8.DecodeLastRuneInString(above)
+	_, earlier := lastWord(above)
+	return isLetter(last) && len(above)-len(earlier) > 1 && IsCapitalized(line) && !followsName(above) && NextWord(line, 0).End > 1 && r.startsSentence(line) &&
+		!followsName(line[:NextWord(line, NextWord(line, 0).End).End]) // Not a title, as "The Hobbit" is.
+}
+
+// endsInTitle reports whether a line was broken between a title and its name. A title
+// of one letter may as well end a line of a primer.
+func endsInTitle(line string, titles []string) bool {
+	line, stopped := strings.CutSuffix(line, ".")
+	if !stopped {
+		return false
 	}
-	return strings.ContainsRune("•◦▪●", mark) || spaced && strings.ContainsRune("-*+–—", mark)
+	word, earlier := lastWord(line)
+	return word.isTitle(earlier, titles) && !followsName(earlier) && (word.letters > 1 || utf8.RuneCountInString(line) >= lonePairWidth)
+}
+
+const bullets = "•◦▪●‣⁃"
+
+// isItem reports whether a line begins with a bullet, a dash or a list's label.
+func isItem(line string) bool {
+	label := line[:Trim(line).Start]
+	mark, size := utf8.DecodeRuneInString(label)
+	if strings.ContainsRune("-*+–—", mark) {
+		return strings.IndexFunc(label[size:], unicode.IsSpace) == 0
+	}
+	return strings.ContainsRune(bullets, mark) || HasLetter(label) || label != "" && numberLabel.MatchString(label)
 }
 
 func total(flags []bool) (sum int) {

@@ -5,9 +5,12 @@ import (
 	"regexp"
 
 	"github.com/yuin/goldmark/ast"
+	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	mdtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/readlevel/readlevel/schema"
 )
 
 var (
@@ -44,6 +47,10 @@ func (p *page) readMarkdown() error {
 		blank(source[:start])
 		source[start-1] = '\n'
 	}
+	for span := range Admonitions(string(source)) {
+		p.omit(span, schema.SkippedSyntax)
+		blank(source[span.Start:span.End])
+	}
 	root, err := parseMarkdown(source)
 	if err != nil {
 		return err
@@ -59,7 +66,15 @@ func (p *page) readNode(node ast.Node) error {
 	case *ast.Image:
 		p.prose.space()
 		return nil
+	case *extast.Strikethrough:
+		if node.Pos() >= 0 && bytes.HasPrefix(p.prose.source[node.Pos():], []byte("~~")) { // One tilde often means "about".
+			defer p.closeTo(len(p.open))
+			p.imply(element{name: "del", deleted: true})
+		}
 	case *ast.Text:
+		if node.HardLineBreak() && node.Segment.IsEmpty() && bytes.HasPrefix(p.prose.source[node.Segment.Start:], []byte("[^")) && p.counts["footnote"] == 0 {
+			p.imply(element{name: "footnote", region: p.openRegion("aside", attributes{part: part(schema.SkippedNote)})})
+		}
 		p.text(node.Segment.Start, node.Segment.Stop, true)
 		if node.HardLineBreak() {
 			p.prose.endSentence()
@@ -89,6 +104,13 @@ func (p *page) readNode(node ast.Node) error {
 		}
 	}
 	return nil
+}
+
+// imply opens an element that Markdown's own syntax stands for.
+func (p *page) imply(e element) {
+	e.block, e.silent = p.innermost().block, p.innermost().silent
+	p.open = append(p.open, e)
+	p.counts[e.name]++
 }
 
 // readSegments reads lines of HTML, without the quote marks and indents between them.

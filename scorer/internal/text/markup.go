@@ -16,8 +16,11 @@ type Prose struct {
 	// line feed wherever the markup ends a sentence.
 	Text string
 	// Skipped are the spans of Text that the markup sets apart from its prose, such
-	// as notes and a site's footer. They are in order, and each is whole lines.
+	// as notes and a site's footer. They are in order.
 	Skipped []Skip
+	// Omitted are the spans of the source whose words are not in Text, but are not markup
+	// either, such as deleted text.
+	Omitted []Skip
 	// pieces lie in the order of Text and cover it. Plain text has none.
 	pieces []piece
 }
@@ -55,7 +58,7 @@ func Extract(source string, format schema.Format) (*Prose, error) {
 	if len(page.prose.pieces) > maxPieces {
 		return nil, schema.Errorf(schema.TooLarge, "the markup cuts its text into more than %d pieces; send it in parts", maxPieces)
 	}
-	return &Prose{Text: page.prose.text.String(), pieces: page.prose.pieces}, nil
+	return &Prose{Text: page.prose.text.String(), Skipped: page.skips(), Omitted: MergeSkips(source, page.omitted), pieces: page.prose.pieces}, nil
 }
 
 // Source maps a half-open span of Text's bytes to the span of the source that it

@@ -28,15 +28,18 @@ func readsAsProse(sample string) bool {
 			signs++
 		}
 	}
-	if first := firstRune(sample, isBlank); endsSentence(sample) && (opensSentence(first) || isLetter(first) && !unicode.IsLower(first)) {
+	if first := firstRune(sample, isBlank); EndsSentence(sample) && (opensSentence(first) || isLetter(first) && !unicode.IsLower(first)) {
 		return signs*3 < words
 	}
 	return signs*8 < words && proseSign.MatchString(sample)
 }
 
-// IsNoteMark reports whether raised text is the number of a note, as it is after
-// punctuation. After a letter or a digit it may be a power.
+// IsNoteMark reports whether raised text is the mark of a note: anything in square
+// brackets, or a number after punctuation. After a letter or a digit that may be a power.
 func IsNoteMark(before, raised string) bool {
+	if tag := strings.TrimFunc(raised, isBlank); strings.HasPrefix(tag, "[") && strings.HasSuffix(tag, "]") {
+		return true
+	}
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(before[max(len(before)-16, 0):], isBlank))
 	return unicode.IsPunct(last) && !strings.ContainsFunc(raised, func(r rune) bool {
 		return !unicode.IsDigit(r) && !unicode.IsPunct(r) && !isBlank(r) || isStop(r)

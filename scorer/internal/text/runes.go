@@ -8,7 +8,10 @@ import (
 const tatweel = 'ـ'
 
 // isLetter reports whether r can make a word. Tatweel only stretches one.
-func isLetter(r rune) bool { return r != tatweel && unicode.IsLetter(r) }
+func isLetter(r rune) bool { return isArabicLetter(r) || r != tatweel && unicode.IsLetter(r) }
+
+// isArabicLetter spares the plain Arabic letters a search of Unicode's tables.
+func isArabicLetter(r rune) bool { return 'ء' <= r && r <= 'ي' && r != tatweel }
 
 // HasLetter reports whether text holds anything that can make a word.
 func HasLetter(text string) bool { return strings.ContainsFunc(text, isLetter) }
@@ -22,7 +25,9 @@ func isFormat(r rune) bool {
 func isBlank(r rune) bool { return r <= ' ' || unicode.IsSpace(r) || isFormat(r) }
 
 // isSilent reports whether r is typed within a word without being a letter of it.
-func isSilent(r rune) bool { return r == tatweel || isFormat(r) || unicode.Is(unicode.Mn, r) }
+func isSilent(r rune) bool {
+	return r >= '\u00ad' && (tatweel == r || '\u064b' <= r && r <= '\u065f' || isFormat(r) || unicode.Is(unicode.Mn, r))
+}
 
 // isStop reports whether r can end a sentence.
 func isStop(r rune) bool {

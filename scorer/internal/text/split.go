@@ -2,13 +2,11 @@ package text
 
 import (
 	"iter"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/readlevel/readlevel/schema"
 )
@@ -29,11 +27,11 @@ func (s Span) trimmed(text string) Span {
 // blank at either end. Titles, list items and lines of verse are sentences.
 func Sentences(text string, rules Rules, breaks schema.LineBreaks) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		for stretch := range stretches(text, breaks) {
-			upToEnd := text[:stretch.End]
-			for start := stretch.Start; HasLetter(upToEnd[start:]); {
-				end := rules.sentenceEnd(upToEnd, start)
-				if !yield(Span{start, end}.trimmed(text)) {
+		for stretch := range stretches(text, breaks, rules) {
+			paragraph := stretch.Of(text)
+			for start := 0; HasLetter(paragraph[start:]); {
+				end := rules.sentenceEnd(paragraph, start)
+				if !yield(Span{stretch.Start + start, stretch.Start + end}.trimmed(text)) {
 					return
 				}
 				start = end
@@ -45,132 +43,99 @@ func Sentences(text string, rules Rules, breaks schema.LineBreaks) iter.Seq[Span
 // sentenceEnd returns where the sentence that begins at start ends. Numbers and
 // marks before its first letter belong to it, as do any that end the text.
 func (r Rules) sentenceEnd(text string, start int) int {
-	for at := start + strings.IndexFunc(text[start:], isLetter); ; {
-		distance := strings.IndexFunc(text[at:], isStop)
+	first := start + strings.IndexFunc(text[start:], isLetter)
+	nextItem := nextLabel(text[start:first])
+	for at := first; ; {
+		distance := strings.IndexFunc(text[at:], func(r rune) bool { return isStop(r) || r == ' ' && nextItem != "" })
 		if distance < 0 {
 			return len(text)
 		}
-		s := readStop(text, start, at+distance)
-		if at = len(text) - len(s.after); !r.ends(s) {
-			continue
+		if at += distance; text[at] == ' ' {
+			if at++; !strings.HasPrefix(text[at:], nextItem) || unicode.IsLower(firstRune(text[at+len(nextItem):], isBlank)) {
+				continue
+			}
+		} else {
+			s := readStop(text, max(start, first-16), at) // A long run of numbers before it has no bearing.
+			if at = len(text) - len(s.after); !r.ends(s) {
+				continue
+			}
 		}
-		if HasLetter(s.after) {
+		if HasLetter(text[at:]) {
 			return at
 		}
 		return len(text)
 	}
 }
 
-// stop is a run of marks that may end a sentence.
-type stop struct {
-	before, after string
-	// dots counts full stops, an ellipsis as three. It is 0 if the run asks or exclaims.
-	dots int
-	// closed is set if a quotation mark or a bracket closes after the marks.
-	closed bool
-}
-
-// readStop reads the marks at an offset, with the closers and emoji that follow.
-func readStop(text string, start, at int) stop {
-	s, end, exclaims := stop{before: text[start:at]}, at, false
-	spaced := false
-scan:
-	for offset, r := range text[at:] {
-		switch {
-		case unicode.IsSpace(r):
-			spaced = true
-			continue
-		case isFormat(r):
-			continue
-		case r == '.':
-			s.dots++
-		case r == '…':
-			s.dots += 3
-		case isStop(r):
-			exclaims = true
-		case isCloser(r) && (!spaced || r != '"' && r != '\'' || r == '"' && !s.closed && strings.Count(s.recent(), `"`)%2 == 1):
-			s.closed = true
-		case !unicode.In(r, unicode.So, unicode.Sk, unicode.Mn):
-			break scan
+// nextLabel returns what begins the next item of a list that is run into one line, if
+// the label cannot be taken for anything else. "2." can: it may end "Turn to page 2."
+func nextLabel(label string) string {
+	label = strings.TrimSpace(label)
+	if bullet, size := utf8.DecodeRuneInString(label); strings.ContainsRune(bullets, bullet) {
+		return label[:size]
+	}
+	if digits := strings.TrimRight(label, ".)"); strings.HasSuffix(label, ")") {
+		if number, err := strconv.Atoi(digits); err == nil {
+			return strconv.Itoa(number+1) + label[len(digits):] + " "
 		}
-		end, spaced = at+offset+utf8.RuneLen(r), false
 	}
-	if exclaims {
-		s.dots = 0
-	}
-	s.after = text[end+s.noteMarks(text[end:]):]
-	return s
-}
-
-// recent returns the end of the sentence so far, enough of it to hold a quotation.
-func (s stop) recent() string { return s.before[max(len(s.before)-2048, 0):] }
-
-var (
-	noteMarks = regexp.MustCompile(`^(\[\p{Nd}{1,3}\]|\(\p{Nd}{1,3}\)|\p{No})+`)
-	// A bare number is a note's mark only in a script without "Fig.3" and "v.2".
-	bareNote = regexp.MustCompile(`^(\p{Nd}{1,2})\p{Cf}*(\s|$)`)
-)
-
-// noteMarks returns the length of the marks of footnotes that begin after.
-func (s stop) noteMarks(after string) int {
-	first, _ := utf8.DecodeRuneInString(after)
-	if first != '[' && first != '(' && !unicode.IsNumber(first) {
-		return 0
-	}
-	if !unicode.IsDigit(first) {
-		return len(noteMarks.FindString(after))
-	}
-	w, _ := lastWord(s.before)
-	if match := bareNote.FindStringSubmatch(after); match != nil && w.letters > 2 && strings.ToUpper(w.folded) == w.folded {
-		return len(match[1])
-	}
-	return 0
-}
-
-// endsQuotation reports whether a quoted question or cry ends its sentence where
-// no capital can say so. It does if its speaker was named before it, or another
-// quotation follows. Else the speaker comes next, or it was a title or an aside.
-func (s stop) endsQuotation(next rune) bool {
-	recent := s.recent()
-	if strings.Count(recent, "(") > strings.Count(recent, ")") {
-		return false
-	}
-	const openers = `«“"`
-	return strings.Contains(recent, ":") || !strings.ContainsAny(recent, openers) || strings.ContainsRune(openers, next)
+	return ""
 }
 
 // ends reports whether a stop ends its sentence.
 func (r Rules) ends(s stop) bool {
-	next := firstRune(s.after, isBlank)
-	spaced := unicode.IsSpace(firstRune(s.after, isFormat))
-	opening := firstRune(s.after, opensSentence)
-	capital := unicode.IsUpper(opening)
+	capital := unicode.IsUpper(s.opening)
 	switch {
-	case isPause(next):
+	case isPause(s.next), !s.spaced && IsAddress(s.field()):
 		return false
+	case s.inBrackets():
+		return s.closesBracket && (s.dots == 1 && capital || strings.HasSuffix(s.marks, ").") || r.startsSentence(s.after))
+	case s.spaced && (s.dots != 1 || s.closer != 0) && strings.HasPrefix(s.after, " http"):
+		return true
 	case s.dots >= 3:
-		return capital // Else the speaker hesitates.
-	case s.dots == 0 && s.closed:
-		return capital || !unicode.IsLower(opening) && s.endsQuotation(next)
-	case s.dots != 1:
-		return spaced || !unicode.IsLower(next)
-	case s.closed:
-		return spaced || !unicode.IsLower(next) && !unicode.IsDigit(next)
+		return capital && (s.closer == 0 || r.endsQuotation(s)) && !(s.dots == 3 && strings.HasSuffix(s.before, " ") && strings.HasPrefix(s.after, " I ")) // Else the speaker hesitates.
+	case s.closer != 0:
+		return r.endsQuotation(s)
+	case unicode.Is(unicode.Pd, s.next) && r.namesSpeaker(s.after):
+		return false // Speech that is set off by dashes.
+	case s.dots == 0 && unicode.IsLower(s.next):
+		return s.spaced && !s.isInnerCry() && !slices.Contains(r.Speech, NextWord(s.after, 0).Of(s.after))
+	case s.dots == 2 && unicode.IsLower(s.opening):
+		return false // A short ellipsis.
+	case s.dots != 1 || s.closesBracket:
+		return s.spaced || !unicode.IsLower(s.next) && (s.dots != 1 || !unicode.IsDigit(s.next))
 	}
+	return r.endsWithFullStop(s)
+}
+
+// endsWithFullStop tells a sentence's full stop from that of an abbreviation, an
+// initial or a list's label.
+func (r Rules) endsWithFullStop(s stop) bool {
 	word, earlier := lastWord(s.before)
+	capital := unicode.IsUpper(s.opening)
 	switch {
-	case slices.Contains(r.Titles, word.folded) && !word.afterNumber(earlier):
+	case s.isLabel(word, earlier):
 		return false
-	case slices.Contains(r.Numbered, word.folded) && unicode.IsDigit(next):
+	case word.isTitle(earlier, r.Titles):
+		return followsName(earlier) && slices.Contains(r.Abbreviations, word.folded) && r.startsSentence(s.after) // "Main St. She"
+	case unicode.IsDigit(s.next) && (slices.Contains(r.Numbered, word.folded) || strings.HasSuffix(s.before, "N°")):
 		return false
-	case !spaced:
+	case !s.spaced:
 		return word.letters != 1 && startsWord(s.after, word.capitals)
 	case slices.Contains(r.Abbreviations, word.folded):
 		return capital
 	case word.letters == 1:
-		return word.endsAsLetter(earlier, capital)
+		return word.endsAsLetter(earlier, capital, r.startsSentence(s.after))
 	}
 	return true
+}
+
+// startsSentence reports whether a text begins with a word whose capital cannot be a name's.
+func (r Rules) startsSentence(text string) bool {
+	text = strings.TrimLeftFunc(text, opensSentence)
+	word := NextWord(text[:min(len(text), 32)], 0)
+	return word.Start == 0 && IsCapitalized(text) && (word.End > 1 || !strings.HasPrefix(text[1:], ".")) &&
+		slices.Contains(r.Starters, string(Fold(nil, word.Of(text))))
 }
 
 // opensSentence reports whether r may stand before a sentence's first letter.
@@ -185,46 +150,4 @@ func startsWord(after string, capitals bool) bool {
 	first, size := utf8.DecodeRuneInString(after)
 	second := firstRune(after[size:], isSilent)
 	return isLetter(first) && !unicode.IsLower(first) && !unicode.IsUpper(second) && (second != '.' || !capitals)
-}
-
-// word is the word before a full stop.
-type word struct {
-	// folded is in lower case, without diacritics that compose with no letter.
-	folded   string
-	letters  int
-	capitals bool
-}
-
-// lastWord returns the letters that end text, and the text before them.
-func lastWord(text string) (word, string) {
-	earlier := strings.TrimRightFunc(text, func(r rune) bool { return isLetter(r) || isSilent(r) })
-	typed := strings.Map(func(r rune) rune {
-		if isSilent(r) {
-			return -1
-		}
-		return r
-	}, norm.NFKC.String(text[len(earlier):]))
-	folded := strings.ToLower(typed)
-	return word{folded, utf8.RuneCountInString(typed), folded != typed && strings.ToUpper(typed) == typed}, earlier
-}
-
-// afterNumber reports whether a one-letter word is a unit or an era, as in "1950 م.".
-func (w word) afterNumber(earlier string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(earlier, isBlank))
-	return w.letters == 1 && unicode.IsDigit(last)
-}
-
-// endsAsLetter reports whether the stop after a lone letter ends a sentence, as
-// it does not after an initial.
-func (w word) endsAsLetter(earlier string, beforeCapital bool) bool {
-	letter, _ := utf8.DecodeRuneInString(w.folded)
-	switch {
-	case strings.HasSuffix(earlier, "."): // The last letter of "U.S.", "p.m." or "ق.م.".
-		return beforeCapital && !w.capitals
-	case w.afterNumber(earlier), strings.HasSuffix(earlier, "'"), strings.HasSuffix(earlier, "’"):
-		return true
-	case w.capitals:
-		return letter == 'i' || letter > 'z' && letter != 'đ' // "I" and "Ừ" are words.
-	}
-	return unicode.IsLower(letter)
 }

@@ -18,6 +18,7 @@ COMMANDS = {
     "documents": ("documents", "train a document classifier on your own labelled documents"),
     "compare-arabic": ("compare_arabic", "compare the Arabic variants, losses, ensembles and the graph model"),
     "compare-documents": ("compare_documents", "compare document features and classifiers"),
+    "language-id": ("language_id", "rebuild the built-in language identifier"),
     "ar-morphology": ("ar_morphology", "rebuild the built-in Arabic morphology"),
     "ar-diacritics": ("ar_diacritics", "rebuild the built-in Arabic diacritizer"),
     "vi-analysis": ("vi_analysis", "rebuild the built-in Vietnamese analysis"),

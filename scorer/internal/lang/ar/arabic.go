@@ -6,11 +6,8 @@
 package ar
 
 import (
-	"unicode"
-
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/lang/formula"
-	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 // Language returns Arabic.
@@ -18,17 +15,10 @@ func Language() lang.Language {
 	views := variants()
 	views["letters"] = lettersVariant()
 	return lang.Language{
-		Code: "ar",
-		Name: "Arabic",
-		Splitting: text.Rules{
-			// Doctor, professor and both. م is left out: more often than "engineer"
-			// it is the era of a year that ends a sentence.
-			Titles: []string{"د", "ود", "أ", "وأ", "ا"},
-			// Page, part, edition, issue, and died or telephone.
-			Numbered: []string{"ص", "ج", "ط", "ع", "ت"},
-		},
-		Script:      unicode.Arabic,
-		Recognizer:  newRecognizer,
+		Code:        "ar",
+		Name:        "Arabic",
+		Splitting:   splitting(),
+		Boilerplate: boilerplate(),
 		Analyzer:    newAnalyzer,
 		Variants:    views,
 		Diacritizer: newDiacritizer,

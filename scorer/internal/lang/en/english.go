@@ -7,14 +7,12 @@ package en
 import (
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/readlevel/readlevel/scorer/internal/features/stats"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/lang/formula"
 	"github.com/readlevel/readlevel/scorer/internal/lang/tagger"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
-	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 const analysisBundle = "en-analysis"
@@ -25,21 +23,15 @@ var tags = strings.Fields("NN NNS NNP PRP WH DT CD JJ JJR RB VB VBZ VBD VBG VBN 
 
 // Language returns English.
 func Language() lang.Language {
-	splitting := text.Rules{
-		Titles:        strings.Fields("mr mrs ms mx dr prof rev hon gen col lt sgt capt gov sen rep pres mt st vs cf viz messrs"),
-		Abbreviations: strings.Fields("etc inc ltd co corp bros jr sr dept univ ave rd blvd approx al ft lb lbs oz"),
-		Numbered:      strings.Fields("no nos p pp vol ch fig figs sec art eq ca jan feb mar apr jun jul aug sep sept oct nov dec"),
-	}
-	tokenizer := &tagger.Tokenizer{Titles: splitting.Titles}
+	tokenizer := &tagger.Tokenizer{Titles: titles}
 	return lang.Language{
-		Code:       "en",
-		Name:       "English",
-		Splitting:  splitting,
-		Script:     unicode.Latin,
-		Recognizer: newRecognizer,
-		Variants:   tokenizer.Variants(shape),
-		Count:      count,
-		Formulas:   formula.English,
+		Code:        "en",
+		Name:        "English",
+		Splitting:   splitting(),
+		Boilerplate: boilerplate(),
+		Variants:    tokenizer.Variants(shape),
+		Count:       count,
+		Formulas:    formula.English,
 		Analyzer: func(library *bundle.Library) (lang.Analyzer, error) {
 			b, err := library.Open(analysisBundle)
 			if err != nil {
@@ -55,20 +47,6 @@ func Language() lang.Language {
 			return stats.New(stats.Scheme{Tokenizer: tokenizer, Tags: tags}, levels)
 		},
 	}
-}
-
-func newRecognizer(library *bundle.Library) (lang.Recognizer, error) {
-	b, err := library.Open(analysisBundle)
-	if err != nil {
-		return nil, err
-	}
-	words, err := tagger.ReadLexicon(b, tagger.WordsFile)
-	if err != nil {
-		return nil, err
-	}
-	return func(word string) (zipf, unmarked float32) {
-		return max(words.Of(word).Zipf, words.Of(strings.TrimSuffix(strings.TrimSuffix(word, "s"), "'")).Zipf-1), 0
-	}, nil
 }
 
 // shape tells words apart by their letters.

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -34,15 +33,17 @@ const (
 
 // detector returns a function that gives a text's language or its error's code.
 func detector(t testing.TB) func(stated string, texts ...string) string {
-	library := bundletest.Library(t)
-	var candidates []identify.Candidate
+	var languages []*lang.Language
 	byCode := map[string]*lang.Language{}
 	for _, l := range []lang.Language{ar.Language(), vi.Language(), en.Language()} {
-		load := sync.OnceValues(func() (lang.Recognizer, error) { return l.Recognizer(library) })
-		candidates, byCode[l.Code] = append(candidates, identify.Candidate{Language: &l, Load: load}), &l
+		languages, byCode[l.Code] = append(languages, &l), &l
+	}
+	model, err := identify.Load(bundletest.Library(t), languages)
+	if err != nil {
+		t.Fatal(err)
 	}
 	return func(stated string, texts ...string) string {
-		found, err := identify.Language(texts, candidates, byCode[stated])
+		found, err := model.Language(text.Sample(texts), byCode[stated])
 		if err != nil {
 			return string(schema.AsError(err).Code)
 		}
@@ -71,6 +72,7 @@ var byLanguage = map[string][]string{
 		"Chung tôi la hoc sinh lơp môt.",
 	},
 	unsupported: {
+		"بچه\u200cها فردا صبح به مدرسه بروند و کتاب\u200cهای تازه بخرند.",
 		"بچه\u200cها امروز صبح به مدرسه رفتند و کتاب\u200cهای تازه گرفتند.", "اين كتاب را براي دوستم خريدم و او خيلي خوشحال شد.",
 		"بچے آج صبح اسکول گئے اور نئی کتابیں لیں۔", "ماشومان نن سهار ښوونځي ته لاړل او نوي کتابونه یې واخیستل.",
 		"Les enfants sont allés à l'école ce matin avec leur mère.", "Le petit chat dort sur la table.",
@@ -128,6 +130,26 @@ func TestTheSendersWordStandsUnlessItIsPlainlyWrong(t *testing.T) {
 	check("en", "نام الطفل.", misnamed)
 	check("en", "Con mèo nhỏ đang ngủ trên ghế.", misnamed)
 	check("vi", "The cat sat on the mat.", misnamed)
+}
+
+func TestBeginnersTextsAreNotRefused(t *testing.T) {
+	tell := detector(t)
+	for code, texts := range map[string][]string{
+		"en": {
+			"Dan can hop. Dan can run. Run, Dan, run! The man ran to the van.", "Nan can nap. Tom ran to Nan. Sam can dig.",
+			"Tim can sit. Tim sat on the tin can.", "Pam has a hat. The hat is tan. Pam can tap.", "A pig. A big pig. A big pig in a wig.",
+			"Ben can hum. Kim can hop. Hop, Kim, hop! Ben ran to the den.", "Mom met Sam. Sam met Tom. Tom can bat the ball.",
+			"The man can tan. The ram ran to the dam.", "Moo, says the cow. Baa, says the sheep. Oink, oink, oink!",
+		},
+		"ar": {"لعبت مي. نامت مي.", "لعبت مي. نامت مي. قامت مي.", "رسم باسم دارا.", "جاء بابا. جاءت ماما.", "شرب رامي. نام سامي.", "دب. باب. دار. هذا دب.", "زار نادر مي. فرحت مي.", "راما تلعب. دانا تنام."},
+		"vi": {"Ba ba. Bé có ba ba.", "Bi và Na đi ra ga.", "Ba cho Nam con chim non.", "Cò. Cá. Cỏ."},
+	} {
+		for _, each := range texts {
+			if told, stated := tell("", each), tell(code, each); told != code || stated != code {
+				t.Errorf("%q gives %s, and %s when sent as %s", each, told, stated, code)
+			}
+		}
+	}
 }
 
 func TestALongTextIsJudgedByAllItsParts(t *testing.T) {

@@ -7,14 +7,12 @@ package vi
 import (
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/readlevel/readlevel/scorer/internal/features/stats"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/lang/formula"
 	"github.com/readlevel/readlevel/scorer/internal/lang/tagger"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
-	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 const (
@@ -26,21 +24,15 @@ const (
 
 // Language returns Vietnamese.
 func Language() lang.Language {
-	splitting := text.Rules{
-		Titles:        strings.Fields("tp tx tt q p gs pgs ts ths th tskh bs ks ls nxb mr mrs ms dr st"),
-		Abbreviations: strings.Fields("vv tcn scn"),
-		Numbered:      strings.Fields("tr đt no"),
-	}
-	tokenizer := &tagger.Tokenizer{Titles: splitting.Titles, Spell: spell, Fold: fold}
+	tokenizer := &tagger.Tokenizer{Titles: titles, Spell: spell, Fold: fold}
 	return lang.Language{
-		Code:       "vi",
-		Name:       "Vietnamese",
-		Splitting:  splitting,
-		Script:     unicode.Latin,
-		Recognizer: newRecognizer,
-		Variants:   tokenizer.Variants(shape),
-		Count:      count,
-		Formulas:   formula.Vietnamese,
+		Code:        "vi",
+		Name:        "Vietnamese",
+		Splitting:   splitting(),
+		Boilerplate: boilerplate(),
+		Variants:    tokenizer.Variants(shape),
+		Count:       count,
+		Formulas:    formula.Vietnamese,
 		Analyzer: func(library *bundle.Library) (lang.Analyzer, error) {
 			b, syllables, err := open(library)
 			if err != nil {

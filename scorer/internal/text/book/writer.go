@@ -41,7 +41,7 @@ func (w *writer) addWith(lines string, skipped []text.Skip) {
 	w.text.WriteByte('\n')
 	for _, skip := range skipped {
 		skip.Start, skip.End = start+skip.Start, start+skip.End
-		if n := len(w.skipped); n > 0 && w.skipped[n-1].Reason == skip.Reason && w.skipped[n-1].End+1 == skip.Start {
+		if n := len(w.skipped); n > 0 && w.skipped[n-1].Reason == skip.Reason && !skip.Inline && !w.skipped[n-1].Inline && w.skipped[n-1].End+1 == skip.Start {
 			w.skipped[n-1].End = skip.End
 		} else {
 			w.skipped = append(w.skipped, skip)

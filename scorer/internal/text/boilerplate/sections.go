@@ -1,0 +1,144 @@
+package boilerplate
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/scorer/internal/text"
+)
+
+var (
+	// indexEntry matches the end of a line that points to pages, and pointer one that can do nothing else.
+	indexEntry = text.LazyRegexp(`[\s,،.…_-]\p{Nd}{1,4}\.?$|[,،] [ivxl]+$`)
+	pointer    = text.LazyRegexp(`(?:(?:\. ?){4,}|…{2,}|_{4,}|\t)\s*\p{Nd}{1,4}$|\pL[,،:]? \p{Nd}{1,4}(?:(?:[,،] |[-–])\p{Nd}{1,4})+$`)
+	// noteEntry matches a note's number, a reference's year or address, or a word with its gloss.
+	noteEntry = text.LazyRegexp(`^[\[(]?\p{Nd}{1,3}[.)\]:\s-]|^[\p{No}*†‡↑^]|[(,،] ?\p{Nd}{4}|://|^[-–•]? ?[^:.]{1,40}: `)
+	// noteMark matches the mark that begins a footnote.
+	noteMark = text.LazyRegexp(`^(?:\[\p{Nd}{1,3}\]|\p{No}{1,3}|[†‡]|(\(\p{Nd}{1,3}\)|\(\*\)|\*))`)
+)
+
+// findSections skips notes and indexes under their headings, and indexes that have none.
+func (s *search) findSections() {
+	for i := 0; i < len(s.units); i++ {
+		u, end, reason := s.units[i], i, schema.SkippedIndex
+		switch {
+		case u.heading.is(NotesHeading) && i > 0:
+			end, reason = s.runEnd(i+1, func(line string) bool { return noteEntry().MatchString(line) }), schema.SkippedNote
+		case u.heading.is(IndexHeading):
+			end = max(s.runEnd(i+1, isIndexEntry), s.contentsEnd(i+1))
+		case isIndexEntry(u.Of(s.text)):
+			if end = s.runEnd(i, isIndexEntry); !s.pointToPages(s.units[i:end]) {
+				i = end - 1
+				continue
+			}
+		}
+		for ; end > i+1 && i < end-1; i++ {
+			s.units[i].verdict, s.units[i+1].verdict = verdict{reason, anywhere}, verdict{reason, anywhere}
+		}
+	}
+}
+
+// runEnd returns the first unit from an index on that is no entry. A lone letter may part entries.
+func (s *search) runEnd(from int, isEntry func(string) bool) int {
+	end := from
+	for i := from; i < len(s.units) && !s.units[i].marked; i++ {
+		if line := s.units[i].Of(s.text); isEntry(line[:min(len(line), maxLine)]) {
+			end = i + 1
+		} else if len(line) > 3 {
+			break
+		}
+	}
+	return end
+}
+
+func isIndexEntry(line string) bool {
+	tail := line[max(len(line)-12, 0):]
+	return len(line) < maxLine/4 && (hasDigit(tail) || strings.Contains(tail, ", ")) && indexEntry().MatchString(tail)
+}
+
+// pointToPages reports whether lines that end in numbers are an index, and not sums or a counting book.
+func (s *search) pointToPages(run []unit) bool {
+	pointers := 0
+	for _, u := range run {
+		if len(run) >= 3 && pointer().MatchString(u.Of(s.text)) {
+			pointers++
+		}
+	}
+	return pointers >= 2 && 3*pointers >= len(run)
+}
+
+// contentsEnd returns where a list of titles ends that the text repeats as its headings.
+func (s *search) contentsEnd(from int) int {
+	if s.lastTitle == nil {
+		s.lastTitle = map[string]int{}
+		for i, u := range s.units {
+			if u.End-u.Start < maxLine/4 {
+				s.lastTitle[titleKey(u.Of(s.text))] = i
+			}
+		}
+	}
+	end, firstRepeat := from, len(s.units)
+	for ; end < firstRepeat && !s.units[end].marked; end++ {
+		repeat := s.lastTitle[titleKey(s.units[end].Of(s.text))]
+		if repeat <= end {
+			break
+		}
+		firstRepeat = min(firstRepeat, repeat)
+	}
+	return end
+}
+
+func titleKey(line string) string { return strings.ToLower(text.Trim(line).Of(line)) }
+
+// findFootnotes skips the lines that begin with a mark which an earlier word carries. A
+// mark that could be a list's counts only at the end of the text.
+func (s *search) findFootnotes() {
+	searched := map[string]int{}
+	for i, last := len(s.units)-1, true; i > 0; i-- {
+		u := &s.units[i]
+		if line := u.Of(s.text); !u.skipped() && (strings.IndexByte("[(*", line[0]) >= 0 || unicode.In([]rune(line[:min(len(line), 4)])[0], unicode.No, unicode.Po)) {
+			match := noteMark().FindStringSubmatch(line[:min(len(line), 16)])
+			if match != nil && (last || match[1] == "") && s.firstReference(match[0], searched) < u.Start {
+				u.verdict = verdict{schema.SkippedNote, anywhere}
+			}
+		}
+		last = last && (u.skipped() || u.places&atEnd != 0)
+	}
+}
+
+// firstReference returns the offset at which a word first carries a mark, or the text's length.
+func (s *search) firstReference(mark string, searched map[string]int) int {
+	const maxMarks = 200
+	at, known := searched[mark]
+	if known || len(searched) >= maxMarks {
+		return at // So many marks are those of notes.
+	}
+	for ; ; at += len(mark) {
+		distance := strings.Index(s.text[at:], mark)
+		if distance < 0 {
+			at = len(s.text)
+			break
+		}
+		if at += distance; isReference(s.text[:at], mark, s.text[at+len(mark):]) {
+			break
+		}
+	}
+	searched[mark] = at
+	return at
+}
+
+func isReference(before, mark, after string) bool {
+	spaced := strings.HasSuffix(before, " ")
+	word := strings.TrimSuffix(before, " ")
+	word = word[strings.LastIndexAny(word[max(len(word)-64, 0):], " \n")+1+max(len(word)-64, 0):]
+	switch {
+	case !text.HasLetter(word):
+		return false
+	case mark == "*":
+		return !spaced && !strings.Contains(before[max(len(before)-200, 0):], "*") && text.NextWord(after[:min(len(after), 4)], 0).Start > 0 || after == ""
+	case mark[0] == '(' && spaced:
+		return !text.EndsSentence(word) && !strings.HasSuffix(word, ":") && !strings.HasPrefix(after, "..") && !strings.HasPrefix(after, "…")
+	}
+	return true
+}

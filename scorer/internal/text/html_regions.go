@@ -1,0 +1,167 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/readlevel/readlevel/schema"
+)
+
+// part says what an element is to its page: one of these, or a reason to skip it.
+type part string
+
+const (
+	// mainPart holds all of the page's prose, and contentPart some of it.
+	mainPart    part = "main"
+	contentPart part = "content"
+	// headerPart is a site's or a chapter's header.
+	headerPart part = "header"
+	// listingPart is boilerplate that holds articles, such as comments.
+	listingPart part = "listing"
+)
+
+// menuLinks is how many links in a row, with no other words, make a menu.
+const menuLinks = 3
+
+// region is the text of an element that is a part of its page.
+type region struct {
+	Span
+	part   part
+	inline bool
+	// guessed is set if only its class or id says what it is.
+	guessed bool
+	// nested is set if it lies in the page's content or in a section of it.
+	nested bool
+	// The page's counts when it opened, and once it has closed, those within it.
+	landmarks
+}
+
+// landmarks counts the elements that show what a region is.
+type landmarks struct{ mains, articles, titles, links int }
+
+func (l landmarks) since(earlier landmarks) landmarks {
+	return landmarks{l.mains - earlier.mains, l.articles - earlier.articles, l.titles - earlier.titles, l.links - earlier.links}
+}
+
+// layout gathers the regions of a page.
+type layout struct {
+	regions []region
+	seen    landmarks
+	// isSite is set by an element that a chapter of a book lacks.
+	isSite bool
+	// menu is the run of links that the text ends in, menuSize their number, and menuLink
+	// the last one's place among the page's links.
+	menu               Span
+	menuSize, menuLink int
+}
+
+func partOf(name string) part {
+	switch name {
+	case "main":
+		return mainPart
+	case "article":
+		return contentPart
+	case "header":
+		return headerPart
+	case "footer", "aside", "dialog":
+		return part(schema.SkippedBoilerplate)
+	case "address":
+		return part(schema.SkippedAddress)
+	}
+	return ""
+}
+
+// openRegion notes a start tag, and returns the number of the region that it opens, or 0.
+func (p *page) openRegion(name string, a attributes) int {
+	r := region{Span: Span{Start: p.prose.text.Len()}, part: cmp.Or(a.part, partOf(name)), inline: !isBlock(name)}
+	if r.part == "" && name != "html" && name != "body" && name != "h1" && name != "h2" && name != "h3" || r.part == part(schema.SkippedBoilerplate) && a.named == part(schema.SkippedNote) {
+		r.part, r.guessed = a.named, true
+	}
+	p.seen.mains += count(r.part == mainPart || r.part == contentPart && r.guessed)
+	p.seen.articles += count(name == "article")
+	p.seen.titles += count(name == "h1")
+	p.seen.links += count(a.link || name == "nav" || name == "form")
+	p.isSite = p.isSite || r.part == mainPart || name == "article" || name == "footer" || name == "nav"
+	if r.part == "" || r.part == contentPart || len(p.regions) >= schema.MaxSentences {
+		return 0
+	}
+	if r.inline {
+		p.prose.space()
+	}
+	r.landmarks, r.nested = p.seen, p.counts["main"]+p.counts["article"]+p.counts["section"] > 0
+	p.regions = append(p.regions, r)
+	return len(p.regions)
+}
+
+func (p *page) closeRegion(number int) {
+	r := &p.regions[number-1]
+	r.End, r.landmarks = p.prose.text.Len(), p.seen.since(r.landmarks)
+}
+
+// noteText follows the runs of links, given the offset from which text was just added.
+func (p *page) noteText(from int) {
+	switch added := p.prose.text.String()[from:]; {
+	case !HasLetter(added):
+	case !p.innermost().link || EndsSentence(added):
+		p.endMenu(from)
+	case p.menuSize == 0:
+		p.menu, p.menuSize, p.menuLink = Span{from, p.prose.text.Len()}, 1, p.seen.links
+	default:
+		p.menu.End, p.menuSize, p.menuLink = p.prose.text.Len(), p.menuSize+count(p.menuLink != p.seen.links), p.seen.links
+	}
+}
+
+// endMenu ends the run of links. It is a menu if it fills its lines.
+func (p *page) endMenu(next int) {
+	text := p.prose.text.String()
+	if p.menuSize >= menuLinks && (p.menu.Start == 0 || text[p.menu.Start] == '\n') && (next == len(text) || text[next] == '\n') && !EndsSentence(text[p.menu.Start:next]) {
+		p.regions = append(p.regions, region{Span: p.menu, part: part(schema.SkippedBoilerplate)})
+	}
+	p.menuSize = 0
+}
+
+// skips returns the regions that are not prose, once the page is read.
+func (p *page) skips() []Skip {
+	p.endMenu(p.prose.text.Len())
+	text := p.prose.text.String()
+	for _, unclosed := range p.open { // It would hide the rest of the page.
+		if unclosed.region > 0 && (unclosed.name == "main" || unclosed.name == "footer") {
+			p.closeRegion(unclosed.region)
+		}
+	}
+	var skips, mains []Skip
+	for _, r := range p.regions {
+		switch {
+		case r.End <= r.Start:
+		case r.part == mainPart:
+			mains = append(mains, Skip{Span: r.Span})
+		case r.isSkipped(p.isSite):
+			skips = append(skips, Skip{r.Span, r.reason(), r.inline})
+		}
+	}
+	if mains = MergeSkips(text, mains); slices.ContainsFunc(mains, func(main Skip) bool { return HasLetter(main.Of(text)) }) {
+		for outside := range Between(mains, len(text)) {
+			skips = append(skips, Skip{Span: outside, Reason: schema.SkippedBoilerplate})
+		}
+	}
+	return MergeSkips(text, skips)
+}
+
+func (r region) isSkipped(isSite bool) bool {
+	switch {
+	case r.mains > 0:
+		return false
+	case r.part == headerPart:
+		return !r.nested && (isSite || r.links > 0) && r.articles == 0
+	case r.guessed && r.part != listingPart:
+		return r.titles == 0 && r.articles == 0
+	}
+	return true
+}
+
+func (r region) reason() schema.SkipReason {
+	if r.part == headerPart || r.part == listingPart {
+		return schema.SkippedBoilerplate
+	}
+	return schema.SkipReason(r.part)
+}
