@@ -64,5 +64,7 @@ const (
 	WarningVerse         WarningCode = "verse"
 	WarningOtherLanguage WarningCode = "other_language"
 	WarningMuchSkipped   WarningCode = "much_skipped"
-	WarningNoProse       WarningCode = "no_prose"
+	// WarningTextMissing says that some of a PDF is scanned or garbled.
+	WarningTextMissing WarningCode = "text_missing"
+	WarningNoProse     WarningCode = "no_prose"
 )

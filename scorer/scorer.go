@@ -8,6 +8,7 @@ package scorer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"time"
 
@@ -67,6 +68,7 @@ type Batch struct {
 type Scorer struct {
 	engine   *infer.Engine
 	models   *model.Registry
+	files    *book.Reader
 	pipeline *pipeline.Pipeline
 }
 
@@ -86,7 +88,7 @@ func New(options Options) (*Scorer, error) {
 		return nil, err
 	}
 	files := book.NewReader(cmp.Or(options.Cores, runtime.GOMAXPROCS(0)))
-	return &Scorer{engine: engine, models: models, pipeline: pipeline.New(models, files, options.CacheBytes)}, nil
+	return &Scorer{engine: engine, models: models, files: files, pipeline: pipeline.New(models, files, options.CacheBytes)}, nil
 }
 
 // Score levels a document. A [*schema.Error] means that the document itself is at
@@ -112,4 +114,4 @@ func (s *Scorer) Draft(ctx context.Context, tenant string, doc *schema.Document)
 }
 
 // Close finishes the batches that wait and frees the device. Later calls fail.
-func (s *Scorer) Close() error { return s.engine.Close() }
+func (s *Scorer) Close() error { return errors.Join(s.engine.Close(), s.files.Close()) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/text"
+	"github.com/readlevel/readlevel/scorer/internal/text/pdf"
 )
 
 // Book is what a file holds.
@@ -34,17 +35,26 @@ type Chapter struct {
 // Reader reads files, a few at a time. It is safe for concurrent use.
 type Reader struct {
 	archives *semaphore.Weighted
+	pdfs     *pdf.Reader
 }
 
 // NewReader returns a reader that keeps about so many cores busy.
 func NewReader(cores int) *Reader {
-	return &Reader{archives: semaphore.NewWeighted(int64(cores) + 1)}
+	return &Reader{archives: semaphore.NewWeighted(int64(cores) + 1), pdfs: pdf.NewReader(cores + 1)}
 }
+
+// Close frees what reading PDF files has loaded.
+func (r *Reader) Close() error { return r.pdfs.Close() }
 
 // Read fails with a [*schema.Error] if the file is at fault.
 func (r *Reader) Read(ctx context.Context, file []byte, format schema.Format) (*Book, error) {
 	w := &writer{}
-	err := r.readArchive(ctx, w, file, format)
+	var err error
+	if format == schema.FormatPDF {
+		err = r.readPDF(ctx, w, file)
+	} else {
+		err = r.readArchive(ctx, w, file, format)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)

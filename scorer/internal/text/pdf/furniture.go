@@ -1,0 +1,153 @@
+package pdf
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/readlevel/readlevel/schema"
+)
+
+// Running heads and page numbers lie within these shares of a page's height from its edge.
+const marginShare, edgeShare = 0.15, 0.06
+
+var (
+	pageNumber = regexp.MustCompile(`^[-–—\[(|• ]*(?i:(?:page|p\.|trang|(?:ال)?صفحة|ص) ?)?(?:\p{Nd}{1,4}|x{0,3}(?:ix|iv|v?i{1,3}|v|x))(?: ?(?:/|of|trên|من) ?\p{Nd}{1,4})?[-–—\])|• ]*$`)
+	noteStart  = regexp.MustCompile(`^[(\[]?(\p{Nd}{1,3}|[*†‡¹²³])`)
+)
+
+// bodySize returns the size of type that most of the text is in.
+func bodySize(pages []page) (body float64) {
+	bytes := map[float64]int{}
+	for _, p := range pages {
+		for _, l := range p.lines {
+			size := math.Round(2*l.size) / 2
+			if bytes[size] += len(l.text); bytes[size] > bytes[body] {
+				body = size
+			}
+		}
+	}
+	return body
+}
+
+// marginal is a line at the head or foot of a page.
+type marginal struct {
+	*line
+	// depth is its distance from the edge, as a share of the page's height.
+	depth float64
+	// apart is set if more than a line's space parts it from the page's other text, and
+	// alone if there is none.
+	apart, alone bool
+}
+
+// key is the same for a running head on each page, whatever the page's number.
+func (m marginal) key() string { return only(m.text, unicode.Letter) }
+
+// only returns the characters of a text that are of some kinds.
+func only(text string, kinds ...*unicode.RangeTable) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, kinds...) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// markFurniture marks page numbers, running heads and footnotes as skipped. A picture book
+// repeats lines of its story too, so a line that ends as a sentence does must also be small.
+func markFurniture(pages []page, body float64) {
+	var all []marginal
+	repeats := map[string]int{}
+	for i := range pages {
+		pages[i].markOverflow()
+		onPage := map[string]bool{}
+		for _, m := range pages[i].marginals() {
+			if all = append(all, m); !onPage[m.key()] {
+				repeats[m.key()]++
+			}
+			onPage[m.key()] = true
+		}
+	}
+	for _, m := range all {
+		small, repeated := m.size < 0.9*body, repeats[m.key()]
+		switch {
+		case pageNumber.MatchString(m.text):
+			m.skip = schema.SkippedIndex
+		case small && m.apart && (repeated > 1 || m.depth < edgeShare),
+			!endsSentence(m.text) && m.apart && !m.alone && m.size < 1.1*body && repeated > 1,
+			!endsSentence(m.text) && m.alone && (repeated == len(pages) && repeated > 1 || m.depth < edgeShare/2):
+			m.skip = schema.SkippedBoilerplate
+		}
+	}
+	for i := range pages {
+		pages[i].markFootnotes(body)
+	}
+}
+
+// marginals returns the page's two highest rows of type and its two lowest, if they lie in a margin.
+func (p *page) marginals() (found []marginal) {
+	lines := p.fromTheTop()
+	for _, edge := range []float64{p.top, p.bottom} {
+		for rows, from := 0, 0; rows < 2 && from < len(lines); rows++ {
+			first, to := lines[from], from+1
+			for to < len(lines) && math.Abs(lines[to].baseline-first.baseline) < first.size/2 {
+				to++
+			}
+			depth := math.Abs(edge-first.baseline) / (p.top - p.bottom)
+			if depth > marginShare {
+				break
+			}
+			apart := to == len(lines) || math.Abs(lines[to].baseline-first.baseline) > 1.9*first.size
+			for _, l := range lines[from:to] {
+				found = append(found, marginal{l, depth, apart, to-from == len(lines)})
+			}
+			if apart && rows == 1 && from == 1 { // Two rows of a head stand apart together.
+				found[len(found)-1-(to-from)].apart = true
+			}
+			from = to
+		}
+		slices.Reverse(lines)
+	}
+	return found
+}
+
+// markOverflow marks what a browser draws of a line that belongs to the page before or after:
+// the single letters whose vowel marks reach across the edge.
+func (p *page) markOverflow() {
+	for i := range p.lines {
+		l := &p.lines[i]
+		near := min(p.top-l.baseline, l.baseline-p.bottom) < marginShare*(p.top-p.bottom)
+		words := strings.Count(l.text, " ") + 1
+		if letters := countLetters(l.text); near && l.rightToLeft && 2*letters < 3*words && len(only(l.text, unicode.Mark)) >= len(only(l.text, unicode.Letter)) && letters > 0 {
+			l.skip = schema.SkippedBoilerplate
+		}
+	}
+}
+
+// fromTheTop returns the lines that are not skipped, the highest first.
+func (p *page) fromTheTop() (lines []*line) {
+	for i := range p.lines {
+		if p.lines[i].skip == "" {
+			lines = append(lines, &p.lines[i])
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b *line) int { return cmp.Compare(b.baseline, a.baseline) })
+	return lines
+}
+
+// markFootnotes marks the small type under the page's body, from its first line that begins with a note's mark.
+func (p *page) markFootnotes(body float64) {
+	lines := p.fromTheTop()
+	from := len(lines)
+	for from > 0 && lines[from-1].size < 0.88*body {
+		from--
+	}
+	if first := slices.IndexFunc(lines[from:], func(l *line) bool { return noteStart.MatchString(l.text) }); from > 0 && first >= 0 {
+		for _, l := range lines[from+first:] {
+			l.skip = schema.SkippedNote
+		}
+	}
+}
