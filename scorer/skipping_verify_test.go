@@ -90,3 +90,35 @@ func TestVerifyThePictureBooksCreditsAreSkipped(t *testing.T) {
 		}
 	}
 }
+
+// Many Vietnamese passages close with their author or a glossary. Any other skipped sentence
+// counts as wrong here, even a magazine's credit, so the figures are upper bounds.
+func TestVerifyProseIsSeldomSkipped(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for name, passages := range map[string][]passage{
+		"BAREC dev":      barecPassages(t),
+		"Vietnamese":     slices.Concat(readPassages(t, "vi/grades"), readPassages(t, "vi/primary")),
+		"OneStopEnglish": readPassages(t, "en/onestop"),
+	} {
+		var total, skipped, wrong int
+		for _, p := range passages {
+			_, all := sentencesOf(t, s, schema.Document{Text: p.Text, Language: p.Language, Skip: schema.SkipNone})
+			language, kept := sentencesOf(t, s, schema.Document{Text: p.Text})
+			if language != p.Language {
+				t.Errorf("%.60q is taken for %q", p.Text, language)
+			}
+			total, skipped = total+len(all), skipped+len(all)-len(kept)
+			for _, sentence := range all {
+				if len(kept) > 0 && kept[0] == sentence {
+					kept = kept[1:]
+				} else if len(kept) > 0 || p.Language != "vi" || strings.HasSuffix(sentence, ".") && !strings.ContainsAny(sentence, ":()") {
+					wrong++
+				}
+			}
+		}
+		t.Logf("%s: of %d sentences, %d skipped and at most %d (%.2f%%) wrongly", name, total, skipped, wrong, 100*float64(wrong)/float64(total))
+		if 200*wrong >= total {
+			t.Errorf("%s: want under 0.5%%", name)
+		}
+	}
+}

@@ -107,7 +107,7 @@ func (l *line) bracketed() verdict {
 		return verdict{}
 	case w.capitals > 1 && w.small+w.caseless == 0 && !l.tokens[0].kind.is(Joiner) && strings.ContainsFunc(l.text, unicode.IsLower):
 		return verdict{schema.SkippedCredits, anywhere}
-	case sourced, w.isNames() && (w.caseless == 0 && !l.tokens[0].kind.is(Joiner) || w.caseless > 1 && w.caseless <= 4 && !isVerb(l.tokens[0].first)):
+	case sourced, w.isNames() && (w.caseless == 0 && !l.tokens[0].kind.is(Joiner) || w.caseless > 1 && w.caseless <= 4 && !isVerb(l.tokens[0].first) && !strings.ContainsAny(l.text, "،,-–/")):
 		return verdict{schema.SkippedCredits, closing}
 	}
 	return verdict{}

@@ -23,13 +23,14 @@ func (s *search) findSections() {
 	for i := 0; i < len(s.units); i++ {
 		u, end, reason := s.units[i], i, schema.SkippedIndex
 		switch {
+		case u.marked:
 		case u.heading.is(NotesHeading) && i > 0:
 			end, reason = s.runEnd(i+1, func(line string) bool { return noteEntry().MatchString(line) }), schema.SkippedNote
 		case u.heading.is(IndexHeading):
 			end = max(s.runEnd(i+1, isIndexEntry), s.contentsEnd(i+1))
 		case isIndexEntry(u.Of(s.text)):
 			if end = s.runEnd(i, isIndexEntry); !s.pointToPages(s.units[i:end]) {
-				i = end - 1
+				i = max(i, end-1)
 				continue
 			}
 		}
