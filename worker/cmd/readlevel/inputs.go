@@ -16,11 +16,12 @@ type inputFlags struct {
 	Model      string            `short:"m" help:"A bundle's name (default: the language's own)."`
 	Format     schema.Format     `help:"text, html, markdown, docx, epub or pdf (default: by the file's extension)."`
 	LineBreaks schema.LineBreaks `help:"Which line breaks end a sentence: auto, sentence or space."`
+	Skip       schema.Skip       `help:"auto leaves out credits, notes, other languages and the like; none levels all of the text."`
 	Offsets    schema.Offsets    `help:"Unit of offsets: codepoint, utf16 or utf8."`
 }
 
 func (f *inputFlags) defaults() schema.Document {
-	return schema.Document{Language: f.Language, Model: f.Model, Format: f.Format, LineBreaks: f.LineBreaks, Offsets: f.Offsets}
+	return schema.Document{Language: f.Language, Model: f.Model, Format: f.Format, LineBreaks: f.LineBreaks, Skip: f.Skip, Offsets: f.Offsets}
 }
 
 // read returns the inputs, once the options that they will be given are valid.

@@ -112,7 +112,7 @@ func (f file) read(options Options, yield func(Input) bool) error {
 		}
 		return err
 	}
-	decoded, err := decode(raw, options.Encoding)
+	decoded, err := decode(f.name(), raw, options.Encoding)
 	if err != nil {
 		return err
 	}
@@ -152,6 +152,7 @@ func fill(doc, defaults *schema.Document) {
 		doc.Format = cmp.Or(doc.Format, defaults.Format)
 	}
 	doc.LineBreaks = cmp.Or(doc.LineBreaks, defaults.LineBreaks)
+	doc.Skip = cmp.Or(doc.Skip, defaults.Skip)
 	doc.Model = cmp.Or(doc.Model, defaults.Model)
 	if doc.Target == nil && doc.TargetGrade == nil {
 		doc.Target, doc.TargetGrade = defaults.Target, defaults.TargetGrade

@@ -82,7 +82,10 @@ func TestEncodingsGiveTheSameText(t *testing.T) {
 
 func TestErrorsNameTheFileTheCauseAndTheMend(t *testing.T) {
 	for _, c := range []struct{ name, content, encoding, want string }{
-		{"a.txt", "ab\xe4", "", "a.txt is not UTF-8 (byte 2); save it as UTF-8 or pass --encoding"},
+		{"a.txt", "ab\xe4", "", "a.txt is not UTF-8 (byte 2); save it as UTF-8 or score it apart from UTF-8 files with --encoding"},
+		{"a.txt", strings.Repeat("a ", 9000) + "نام الطفل.", "windows-1256", "a.txt is UTF-8, and --encoding windows-1256 would garble it"},
+		{"a.md", "It’s mine.", "latin1", "a.md is UTF-8"},
+		{"a.txt", "F\x06'\x06E\x06 \x00'\x06D\x06", "", "pass --encoding utf-16le"},
 		{"a.txt", "ab\xe4", "utf-8", "a.txt is not UTF-8 (byte 2)"},
 		{"a.txt", "ab", "klingon", `--encoding "klingon" is not known`},
 		{"a.txt", "a\x00b\x00", "", "pass --encoding utf-16le"},
@@ -103,6 +106,17 @@ func TestErrorsNameTheFileTheCauseAndTheMend(t *testing.T) {
 			t.Errorf("got %.300v, want an error with %q", inputs, c.want)
 		}
 	}
+}
+
+func TestAStrayZeroByteReadsAsASpace(t *testing.T) {
+	save(t, map[string]string{"a.txt": "It ran.\x00It hid.", "b.txt": "It ran.\x00\x00\x00"})
+	expect(t, []string{"."}, Options{}, "a.txt|a.txt|It ran. It hid.", "b.txt|b.txt|It ran.   ")
+}
+
+func TestASingleByteEncodingTakesASCIIAndLongFiles(t *testing.T) {
+	long := strings.Repeat("a ", 9000) + "نام الطفل."
+	save(t, map[string]string{"a.txt": "It ran.", "b.txt": encode(t, charmap.Windows1256, long)})
+	expect(t, []string{"."}, Options{Encoding: "windows-1256"}, "a.txt|a.txt|It ran.", "b.txt|b.txt|"+long)
 }
 
 func TestOpenNamesTheBadByte(t *testing.T) {

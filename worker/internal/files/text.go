@@ -5,8 +5,10 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,7 +24,7 @@ func Open(path, encodingName string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	decoded, err := decode(opened, encodingName)
+	decoded, err := decode(path, opened, encodingName)
 	if err != nil {
 		opened.Close()
 		return nil, err
@@ -49,7 +51,7 @@ func (f *textFile) Read(p []byte) (int, error) {
 }
 
 // decode converts source to UTF-8. What claims to be UTF-8 passes unchecked.
-func decode(source io.Reader, encodingName string) (io.Reader, error) {
+func decode(name string, source io.Reader, encodingName string) (io.Reader, error) {
 	var fallback transform.Transformer = transform.Nop
 	if encodingName != "" {
 		named, err := htmlindex.Get(encodingName)
@@ -57,11 +59,35 @@ func decode(source io.Reader, encodingName string) (io.Reader, error) {
 			return nil, schema.Errorf(schema.InvalidValue,
 				"--encoding %.40q is not known; use a name such as windows-1256, windows-1258, iso-8859-6 or utf-16le", encodingName)
 		}
-		if named != unicode.UTF8 { // That decoder would hide bad bytes.
+		if _, singleByte := named.(*charmap.Charmap); singleByte {
+			fallback = transform.Chain(&notUTF8Check{name: name, encodingName: encodingName}, named.NewDecoder())
+		} else if named != unicode.UTF8 { // That decoder would hide bad bytes.
 			fallback = named.NewDecoder()
 		}
 	}
 	return transform.NewReader(source, unicode.BOMOverride(fallback)), nil
+}
+
+// notUTF8Check passes bytes on, and fails at their end if they were all UTF-8 and not all
+// ASCII. Text in a single-byte encoding never is, and its decoder would garble it.
+type notUTF8Check struct {
+	transform.NopResetter
+	name, encodingName   string
+	invalid, beyondASCII bool
+}
+
+func (c *notUTF8Check) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if !c.invalid {
+		nDst, nSrc, err = encoding.UTF8Validator.Transform(dst, src, atEOF)
+		c.invalid, c.beyondASCII = errors.Is(err, encoding.ErrInvalidUTF8), c.beyondASCII || utf8.RuneCount(src[:nSrc]) < nSrc
+	}
+	if c.invalid {
+		return transform.Nop.Transform(dst, src, atEOF)
+	}
+	if err == nil && atEOF && c.beyondASCII {
+		err = schema.Errorf(schema.InvalidEncoding, "%s is UTF-8, and --encoding %s would garble it; score it without --encoding", c.name, c.encodingName)
+	}
+	return nDst, nSrc, err
 }
 
 // readText returns all of a decoded file, provided that it is text.
@@ -80,7 +106,7 @@ func readText(name string, content io.Reader) (string, error) {
 	if bad := schema.FirstInvalidByte(text); bad >= 0 {
 		return "", notUTF8(name, bad)
 	}
-	if strings.TrimSpace(text) == "" {
+	if text = strings.ReplaceAll(text, "\x00", " "); strings.TrimSpace(text) == "" {
 		return "", empty(name)
 	}
 	return text, nil
@@ -100,7 +126,7 @@ func checkKind(name, content string) error {
 		cause = "is an archive; unpack it, or pass it as a file named .docx or .epub if it is one of those"
 	case strings.HasPrefix(content, "\x1f\x8b"):
 		cause = "is compressed; unpack it first"
-	case strings.Contains(content, "\x00"):
+	case isBinary(content):
 		cause = "is not text (it has zero bytes); if it is UTF-16 with no byte-order mark, pass --encoding utf-16le"
 	default:
 		return nil
@@ -108,9 +134,23 @@ func checkKind(name, content string) error {
 	return schema.Errorf(schema.UnreadableFile, "%s %s", name, cause)
 }
 
+// isBinary reports whether content has zero bytes that are more than strays or padding.
+func isBinary(content string) bool {
+	if content = strings.TrimRight(content, "\x00") + "\x00"; strings.IndexByte(content, 0) == len(content)-1 {
+		return false
+	}
+	controls := 0
+	for _, b := range []byte(content) {
+		if b < '\t' || '\r' < b && b < ' ' {
+			controls++
+		}
+	}
+	return 10*controls > len(content)+10 || !utf8.ValidString(content)
+}
+
 func notUTF8(name string, offset int) error {
 	return schema.Errorf(schema.InvalidEncoding,
-		"%s is not UTF-8 (byte %d); save it as UTF-8 or pass --encoding, such as windows-1256 for Arabic, windows-1258 for Vietnamese or windows-1252 for English",
+		"%s is not UTF-8 (byte %d); save it as UTF-8 or score it apart from UTF-8 files with --encoding, such as windows-1256 for Arabic, windows-1258 for Vietnamese or windows-1252 for English",
 		name, offset)
 }
 

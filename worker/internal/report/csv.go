@@ -27,14 +27,14 @@ func NewCSV(out io.Writer, sentences bool) Writer {
 		}
 	}
 	w.columns = len(header)
-	w.row(header, "error_code", "error", "chapter")
+	w.row(header, "error_code", "error", "chapter", "warnings", "skipped")
 	return w
 }
 
 type csvWriter struct {
 	rows      *csv.Writer
 	sentences bool
-	// columns counts those before the two of an error, and the chapter's number.
+	// columns counts those before the two of an error, the chapter's number, the warnings and what was skipped.
 	columns int
 }
 
@@ -43,17 +43,18 @@ func (w *csvWriter) Write(name string, unit schema.Offsets, result *schema.Resul
 	if !w.sentences || parts == nil {
 		parts = slices.Insert(parts, 0, whole)
 	}
+	warnings, skipped := inert(warningCodes(result)), inert(skippedReasons(result))
 	for _, part := range parts {
 		identity := []string{inert(part.ID), inert(name), inert(part.Title), inert(part.Language), inert(part.Model), inert(part.Scale)}
 		switch {
 		case part.Error != nil:
-			w.row(identity, inert(string(part.Error.Code)), inert(part.Error.Message), "")
+			w.row(identity, inert(string(part.Error.Code)), inert(part.Error.Message), "", "", "")
 		case w.sentences:
 			for i, passage := range passages(part.Result, unit) {
-				w.row(append(identity, sentenceCells(part.First+i+1, passage, result.Target != nil)...), "", "", known(part.Number))
+				w.row(append(identity, sentenceCells(part.First+i+1, passage, result.Target != nil)...), "", "", known(part.Number), warnings, skipped)
 			}
 		default:
-			w.row(append(identity, documentCells(part.Result)...), "", "", known(part.Number))
+			w.row(append(identity, documentCells(part.Result)...), "", "", known(part.Number), warnings, skipped)
 		}
 	}
 	return w.Close()
@@ -64,10 +65,10 @@ func (w *csvWriter) Close() error {
 	return w.rows.Error()
 }
 
-func (w *csvWriter) row(cells []string, code, message, chapter string) {
-	row := make([]string, w.columns, w.columns+3)
+func (w *csvWriter) row(cells []string, last ...string) {
+	row := make([]string, w.columns, w.columns+len(last))
 	copy(row, cells)
-	_ = w.rows.Write(append(row, code, message, chapter)) // Close returns the error.
+	_ = w.rows.Write(append(row, last...)) // Close returns the error.
 }
 
 func documentCells(result *schema.Result) []string {

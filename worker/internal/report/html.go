@@ -20,7 +20,7 @@ const shades = 5
 // NewHTML returns a writer of one page that needs no other file and runs no
 // script. It holds the text of each document, coloured by level.
 func NewHTML(out io.Writer) Writer {
-	functions := template.FuncMap{"verdict": verdict, "plural": plural, "formulas": formulas}
+	functions := template.FuncMap{"verdict": verdict, "plural": plural, "excerpt": excerpt, "formulas": formulas}
 	return &htmlWriter{out: bufio.NewWriter(out), page: template.Must(template.New("").Funcs(functions).Parse(pageTemplate))}
 }
 

@@ -108,6 +108,41 @@ func verdict(target *schema.Target) string {
 		standing, target.Level, plural(target.SentencesAbove, "sentence"), 100*target.ShareAbove)
 }
 
+// skippedReasons counts a result's skipped parts by reason: "credits (2), address".
+func skippedReasons(result *schema.Result) string {
+	var reasons []string
+	counts := map[string]int{}
+	for _, skipped := range result.Skipped {
+		if counts[string(skipped.Reason)]++; counts[string(skipped.Reason)] == 1 {
+			reasons = append(reasons, string(skipped.Reason))
+		}
+	}
+	for i, reason := range reasons {
+		if counts[reason] > 1 {
+			reasons[i] = fmt.Sprintf("%s (%d)", reason, counts[reason])
+		}
+	}
+	return strings.Join(reasons, ", ")
+}
+
+func warningCodes(result *schema.Result) string {
+	var codes []string
+	for _, warning := range result.Warnings {
+		codes = append(codes, string(warning.Code))
+	}
+	return strings.Join(codes, ", ")
+}
+
+// excerpt returns the start of a skipped part, on one line.
+func excerpt(text string) string {
+	const longest = 200
+	shown := fmt.Sprintf("%.*s", longest, text)
+	if len(shown) < len(text) {
+		shown += "…"
+	}
+	return strings.Join(strings.Fields(Printable(shown)), " ")
+}
+
 func plural(count int, noun string) string {
 	if count == 1 {
 		return "1 " + noun

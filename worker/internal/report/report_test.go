@@ -64,6 +64,27 @@ error   a.md is empty
 	}
 }
 
+func TestEachReportShowsWarningsAndWhatWasSkipped(t *testing.T) {
+	result := story()
+	result.Warnings = []schema.Warning{{Code: schema.WarningVerse, Message: "it rhymes"}}
+	result.Skipped = []schema.Skipped{{Reason: "credits", Text: "By\nAda"}, {Reason: "note", Text: strings.Repeat("é", 300)}, {Reason: "credits"}}
+	for _, c := range []struct {
+		open func(io.Writer) Writer
+		want []string
+	}{
+		{func(out io.Writer) Writer { return NewTable(out, false) }, []string{"warning: it rhymes\n", "skipped: credits (2), note\n"}},
+		{sentenceTable, []string{"skipped (credits): By Ada\n", "skipped (note): " + strings.Repeat("é", 200) + "…\n"}},
+		{documentCSV, []string{"warnings,skipped", `verse,"credits (2), note"`}},
+		{NewHTML, []string{"Warning: it rhymes.", "3 parts not levelled", ">By Ada<"}},
+	} {
+		for _, want := range c.want {
+			if got := write(t, c.open, "a.md", result); !strings.Contains(got, want) {
+				t.Errorf("%q is not in %s", want, got)
+			}
+		}
+	}
+}
+
 func TestJSONWritesOneResultALine(t *testing.T) {
 	result := story()
 	first, second, _ := strings.Cut(write(t, NewJSON, "a.md", result), "\n")
@@ -120,7 +141,7 @@ func TestCSVPutsEachValueInItsColumn(t *testing.T) {
 // saying returns a result that has the same text in each place a user can fill.
 func saying(text string) *schema.Result {
 	return &schema.Result{
-		ID: text, Level: 1, Distribution: []int{1, 0},
+		ID: text, Level: 1, Distribution: []int{1, 0}, Skipped: []schema.Skipped{{Text: text}},
 		Sentences: []schema.Sentence{{End: 999, Level: 1, Text: text, Diacritized: text, Words: []schema.Word{{Above: true, Text: text, TextStart: new(0)}}}},
 	}
 }
@@ -130,7 +151,7 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 	result := saying(text)
 	report := write(t, sentenceTable, text, result)
 	obeyed := func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
-	if strings.ContainsFunc(report, obeyed) || strings.Count(report, "\n") != 6 {
+	if strings.ContainsFunc(report, obeyed) || strings.Count(report, "\n") != 7 {
 		t.Errorf("got %q", report)
 	}
 }
@@ -163,8 +184,8 @@ func TestHTMLKeepsTextAsTextAndNeedsNothingElse(t *testing.T) {
 			t.Errorf("the page has a <%s>", node.Data)
 		}
 	}
-	if shown != 4 {
-		t.Errorf("the text is shown %d times, want as heading, sentence, entry and failure", shown)
+	if shown != 5 {
+		t.Errorf("the text is shown %d times, want as heading, sentence, skipped part, entry and failure", shown)
 	}
 }
 
@@ -188,8 +209,8 @@ func TestEachReportShowsABookAndItsChapters(t *testing.T) {
 	}
 	for want, writer := range map[string]func(io.Writer) Writer{
 		`2/2 .* 9 +3  b.epub\n.*1/2 .* 4 +2    1. =Cat\n.*A cat.\n.*A hat.\n.*2/2 .* 5 +1    2. <Owl>\x{fffd}\n.*The owl`: func(w io.Writer) Writer { return NewTable(w, true) },
-		`\nb.epub,b.epub,,.*,9,3,.*,\r\nb.epub#1,b.epub,'=Cat,.*,4,2,.*,1\r\nb.epub#2,.*,5,1,.*,2\r\n$`:                   func(w io.Writer) Writer { return NewCSV(w, false) },
-		`chapter\r\nb.epub#1,.*A cat.*,1\r\n.*\nb.epub#2,.*,3,0,0,2,.*The owl.*,2\r\n$`:                                   func(w io.Writer) Writer { return NewCSV(w, true) },
+		`\nb.epub,b.epub,,.*,9,3,.*,\r\nb.epub#1,b.epub,'=Cat,.*,4,2,.*,1,,\r\nb.epub#2,.*,5,1,.*,2,,\r\n$`:               func(w io.Writer) Writer { return NewCSV(w, false) },
+		`chapter,.*\r\nb.epub#1,.*A cat.*,1,,\r\n.*\nb.epub#2,.*,3,0,0,2,.*The owl.*,2,,\r\n$`:                            func(w io.Writer) Writer { return NewCSV(w, true) },
 		`(?s)href="#d1-2"><bdi>2. &lt;Owl&gt;.*<td>1.5</td>.*A hat.*id="d1-2".*The owl`:                                   NewHTML,
 	} {
 		var out strings.Builder

@@ -46,6 +46,7 @@ func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) e
 		}
 	}
 	t.note(strings.Join(scores, ", "))
+	t.doubts(result)
 	if result.Parts == nil {
 		t.sentencesOf(result, unit)
 	}
@@ -60,6 +61,20 @@ func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) e
 func (t *table) levels(result *schema.Result, heading string) {
 	t.row(fmt.Sprintf("%d/%d", result.Level, len(result.Distribution)), known(result.TypicalLevel), result.Label,
 		cmp.Or(result.Grades, "-"), result.Language, strconv.Itoa(result.Words), strconv.Itoa(len(result.Sentences)), heading)
+}
+
+// doubts writes a result's warnings, and what it skipped.
+func (t *table) doubts(result *schema.Result) {
+	for _, warning := range result.Warnings {
+		t.note("warning: " + warning.Message)
+	}
+	if !t.sentences && result.Skipped != nil {
+		t.note("skipped: " + skippedReasons(result))
+		return
+	}
+	for _, skipped := range result.Skipped {
+		t.note(fmt.Sprintf("skipped (%s): %s", skipped.Reason, excerpt(skipped.Text)))
+	}
 }
 
 func (t *table) sentencesOf(result *schema.Result, unit schema.Offsets) {
