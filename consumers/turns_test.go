@@ -34,6 +34,7 @@ func TestATenantIsAnsweredAheadOfAnothersBacklog(t *testing.T) {
 			f := newFixture(t, func(c *consumers.Config) { c.InFlight, c.DrainTimeout = 100, 0 })
 			b := newBlocker("backlog")
 			f.start(faultyScorer{before: b.block})
+			must(0, f.js.DeleteKeyValue(t.Context(), "readlevel-attempts")) // As after an upgrade.
 			f.flood(backlog, body(f))
 			quill := clientOf(t, f.server, "quill")
 			f.wantCode(must(quill.Score(t.Context(), shortStory("story"))), "")

@@ -102,8 +102,17 @@ func expect(ctx context.Context, bed *testbed.Env, texts []string) (map[string]l
 	return expected, nil
 }
 
-// read returns all that a stream holds.
-func (s *deployment) read(ctx context.Context, name string) ([]record, error) {
+// read returns all that a stream holds. After the last fault the cluster may still be
+// electing leaders, so it tries until it succeeds.
+func (s *deployment) read(ctx context.Context, name string) (records []record, err error) {
+	err = testbed.Await(ctx, func() error {
+		records, err = s.readOnce(ctx, name)
+		return err
+	})
+	return records, err
+}
+
+func (s *deployment) readOnce(ctx context.Context, name string) ([]record, error) {
 	stream, err := s.stream(ctx, name)
 	if err != nil {
 		return nil, err

@@ -18,8 +18,9 @@ func TestOnRealProcesses(t *testing.T) {
 	t.Run("every fault once breaks no promise", func(t *testing.T) {
 		t.Parallel()
 		p := plan{seed: 1, documents: 2400, faults: allFaults(), count: len(allFaults()), longest: time.Second, logf: t.Logf}
-		if v, err := p.run(t.Context(), programs); err != nil || !v.passed() || v.poisoned != 1 {
-			t.Errorf("%v: %v", v, err)
+		v, err := p.run(t.Context(), programs)
+		if t.Log(v); err != nil || !v.passed() || v.poisoned != 1 {
+			t.Errorf("the run failed: %v", err)
 		}
 	})
 	t.Run("an acknowledgement before the publish is caught", func(t *testing.T) {

@@ -92,6 +92,9 @@ func (p plan) doFaults(ctx context.Context, s *deployment) error {
 		}
 		p.logf("%2d. %s (%.1f s); %s", i+1, f.name, time.Since(began).Seconds(), s.backlog(ctx))
 	}
+	if err := startAll(ctx, s.servers); err != nil { // This waits until every server has caught up.
+		return err
+	}
 	return s.awaitEmptyQueue(ctx)
 }
 
