@@ -111,7 +111,7 @@ func (q *DeadLetterQueue) Replay(ctx context.Context, letter *DeadLetter) (uint6
 	if err := q.objects.Hold(ctx, letter.Tenant, doc.Object, schema.Documents, 0); err != nil {
 		return 0, err
 	}
-	seq, err := wire.Submit(ctx, q.js, msg)
+	seq, err := wire.Submit(ctx, q.js, msg, nil)
 	if err != nil {
 		return 0, err
 	}

@@ -35,6 +35,8 @@ type Options struct {
 	Prefix schema.Prefix
 	// Domain is the workers' JetStream domain, for a client on a leaf node.
 	Domain string
+	// OnFull, if set, is told why each time that a submission has to wait for room.
+	OnFull func(cause string)
 }
 
 // Client is safe for concurrent use, and many concurrent calls are the way to
@@ -45,6 +47,7 @@ type Client struct {
 	prefix  schema.Prefix
 	objects *objects.Store
 	router  router
+	onFull  func(cause string)
 }
 
 // Inbox is the connection option that keeps a tenant's replies under a prefix of
@@ -69,6 +72,7 @@ func New(conn *nats.Conn, options Options) (*Client, error) {
 		tenant:  options.Tenant,
 		prefix:  prefix,
 		objects: objects.NewStore(js, prefix, objects.Options{}),
+		onFull:  options.OnFull,
 		router:  router{lock: make(chan struct{}, 1)},
 	}, nil
 }
@@ -116,7 +120,7 @@ func (c *Client) submit(ctx context.Context, doc *schema.Document, msgID string)
 	if err != nil {
 		return Receipt{}, err
 	}
-	if receipt.Seq, err = wire.Submit(ctx, c.js, msg); err != nil {
+	if receipt.Seq, err = wire.Submit(ctx, c.js, msg, c.explainFull); err != nil {
 		return Receipt{}, err
 	}
 	return receipt, nil

@@ -74,18 +74,23 @@ func (c *Client) Await(ctx context.Context, receipt Receipt) (*schema.Result, er
 
 // isAnswered reports whether the workers have settled a document and all before it.
 func (c *Client) isAnswered(ctx context.Context, seq uint64) bool {
+	state := c.workersConsumer(ctx)
+	return state != nil && (state.AckFloor.Stream >= seq || state.NumPending == 0 && state.NumAckPending == 0)
+}
+
+// workersConsumer returns the state of the consumer that workers share, or nil if the server does not say.
+func (c *Client) workersConsumer(ctx context.Context) *jetstream.ConsumerInfo {
 	stream := c.prefix.Stream(schema.Documents)
 	if wire.IsForbidden(c.js.Conn(), stream) {
-		return false
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, heartbeat)
 	defer cancel()
 	consumer, err := c.js.Consumer(ctx, stream, c.prefix.Consumer())
 	if err != nil {
-		return false
+		return nil
 	}
-	state := consumer.CachedInfo()
-	return state.AckFloor.Stream >= seq || state.NumPending == 0 && state.NumAckPending == 0
+	return consumer.CachedInfo()
 }
 
 // Position is a place in the stream of results. Zero is before the first.

@@ -55,7 +55,7 @@ func sections() []section {
 	return []section{
 		{"arabic", (*bench).arabic, true}, {"languages", (*bench).languages, true}, {"options", (*bench).options, true},
 		{"telemetry", (*bench).telemetry, true}, {"drafts", (*bench).drafts, true}, {"command", (*bench).command, true},
-		{"imported", (*bench).imported, true}, {"gpu", (*bench).gpu, false}, {"soak", (*bench).soak, false},
+		{"http", (*bench).http, true}, {"imported", (*bench).imported, true}, {"gpu", (*bench).gpu, false}, {"soak", (*bench).soak, false},
 	}
 }
 

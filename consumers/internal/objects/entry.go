@@ -43,6 +43,11 @@ func (s *Store) Find(ctx context.Context, tenant, name string) (*Entry, error) {
 	if err == nil {
 		info, err = bucket.GetInfo(ctx, name)
 	}
+	if errors.Is(err, jetstream.ErrBadObjectMeta) {
+		if err = s.listHeaders(ctx, s.bucket(tenant), name); err == nil {
+			info, err = bucket.GetInfo(ctx, name)
+		}
+	}
 	switch {
 	case errors.Is(err, jetstream.ErrBucketNotFound), errors.Is(err, jetstream.ErrObjectNotFound):
 		return nil, schema.Errorf(schema.ObjectNotFound, "the bucket %s has no entry %.80q; store the text there before sending the document", s.bucket(tenant), name)

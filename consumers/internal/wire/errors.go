@@ -67,3 +67,8 @@ func LimitIn(err error) string {
 	_, limit, _ := strings.Cut(apiError(err).Description, " limit of ")
 	return limit
 }
+
+// IsSubjectFull reports whether a write met its stream's limit on the messages of one subject.
+func IsSubjectFull(err error) bool {
+	return IsStreamFull(err) && strings.Contains(apiError(err).Description, "per subject")
+}

@@ -23,8 +23,9 @@ const (
 )
 
 // Submit publishes a document and returns its sequence number. The message's
-// Nats-Msg-Id keeps a repeat from being stored twice.
-func Submit(ctx context.Context, js jetstream.JetStream, msg *nats.Msg) (seq uint64, err error) {
+// Nats-Msg-Id keeps a repeat from being stored twice. It passes full each refusal
+// for want of room, which it waits out.
+func Submit(ctx context.Context, js jetstream.JetStream, msg *nats.Msg, full func(error)) (seq uint64, err error) {
 	err = Retry(ctx, js.Conn(), msg.Subject, func() error {
 		// A short timeout, so that a lost PubAck leads to another try.
 		ctx, cancel := context.WithTimeout(ctx, js.Options().DefaultTimeout)
@@ -32,6 +33,8 @@ func Submit(ctx context.Context, js jetstream.JetStream, msg *nats.Msg) (seq uin
 		ack, err := js.PublishMsg(ctx, msg)
 		if err == nil {
 			seq = ack.Sequence
+		} else if full != nil && (IsStreamFull(err) || IsStoreFull(err)) {
+			full(err)
 		}
 		return err
 	})

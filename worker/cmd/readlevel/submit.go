@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"log/slog"
+	"sync"
 
 	"github.com/nats-io/nats.go"
 
@@ -45,25 +47,31 @@ func (c *submitCommand) Run(s *session) error {
 		return err
 	}
 	defer conn.Close()
-	sender, err := client.New(conn, client.Options{Tenant: c.Tenant, Prefix: s.settings.Prefix, Domain: s.settings.Domain})
+	notices := &waitNotices{out: s.stderr, told: map[string]bool{}}
+	sender, err := client.New(conn, client.Options{Tenant: c.Tenant, Prefix: s.settings.Prefix, Domain: s.settings.Domain, OnFull: notices.tell})
 	if err != nil {
 		return err
 	}
 	defer sender.Close()
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	ctx, stop := context.WithCancel(s.ctx)
+	defer stop()
+	watching.Go(func() { notices.watchWorkers(ctx, sender) })
 	if !c.Wait {
-		return c.queue(s, sender, inputs)
+		return c.queue(s, counted(notices, sender.Submit), inputs)
 	}
 	p := c.printer(s)
-	return p.finish(inOrder(s.ctx, inputs, c.withText(sender.Score), p.print))
+	return p.finish(inOrder(s.ctx, inputs, c.withText(counted(notices, sender.Score)), p.print))
 }
 
 // queue submits the inputs, and prints the seq that each one's result will carry.
-func (c *submitCommand) queue(s *session, sender *client.Client, inputs iter.Seq[files.Input]) error {
+func (c *submitCommand) queue(s *session, submit func(context.Context, *schema.Document) (client.Receipt, error), inputs iter.Seq[files.Input]) error {
 	p := c.printer(s)
 	if !c.JSON {
 		p.report = receiptLines{p.progress.around(s.stdout)}
 	}
-	return p.finish(inOrder(s.ctx, inputs, sender.Submit, func(input files.Input, receipt client.Receipt, err error) error {
+	return p.finish(inOrder(s.ctx, inputs, submit, func(input files.Input, receipt client.Receipt, err error) error {
 		queued := schema.NewResult(input.Document)
 		queued.Seq = receipt.Seq
 		return p.print(input, queued, err)

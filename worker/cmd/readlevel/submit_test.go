@@ -105,3 +105,24 @@ func TestJSONOutputEscapesWhatATerminalWouldObey(t *testing.T) {
 		t.Errorf("the id came back as %q in %q", got, stdout)
 	}
 }
+
+func TestSubmitSaysWhyItWaits(t *testing.T) {
+	server := natstest.Start(t)
+	capped := func(c *consumers.Config) { c.TenantBacklog = 2 }
+	natstest.OpenService(t, server.Connect(), consumers.Telemetry{}, capped)
+	t.Setenv("READLEVEL_NATS_URL", server.URL())
+
+	var stdout strings.Builder
+	notices, status := make(chan string, 8), make(chan int)
+	stderr := writerFunc(func(line []byte) (int, error) { notices <- string(line); return len(line), nil })
+	go func() {
+		status <- run(&session{ctx: t.Context(), stdin: strings.NewReader(strings.Join(stories(5), "\n")), stdout: &stdout, stderr: stderr}, []string{"submit", "--wait", "--json"})
+	}()
+	if told := <-notices + <-notices; !strings.Contains(told, "the tenant default is at its cap") || !strings.Contains(told, "no worker is running") {
+		t.Errorf("it says %q", told)
+	}
+	natstest.StartWorker(t, server.Connect(), capped)
+	if got := <-status; got != 0 || len(decodeLines[schema.Result](t, stdout.String())) != 5 || len(notices) > 0 {
+		t.Errorf("exit status %d with %d more notices and %q", got, len(notices), &stdout)
+	}
+}
