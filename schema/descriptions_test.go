@@ -37,15 +37,17 @@ func readSchema(t *testing.T, name string) *described {
 func TestTheSchemasNameTheFieldsOfTheGoTypes(t *testing.T) {
 	result := readSchema(t, "result.schema.json")
 	for goType, d := range map[reflect.Type]*described{
-		reflect.TypeFor[schema.Document](): readSchema(t, "document.schema.json"),
-		reflect.TypeFor[schema.Result]():   result,
-		reflect.TypeFor[schema.Sentence](): result.Definitions["sentence"],
-		reflect.TypeFor[schema.Part]():     result.Definitions["part"],
-		reflect.TypeFor[schema.Word]():     result.Definitions["word"],
-		reflect.TypeFor[schema.Skipped]():  result.Definitions["skipped"],
-		reflect.TypeFor[schema.Warning]():  result.Definitions["warning"],
-		reflect.TypeFor[schema.Target]():   result.Properties["target"],
-		reflect.TypeFor[schema.Timings]():  result.Properties["timings_ms"],
+		reflect.TypeFor[schema.Document]():   readSchema(t, "document.schema.json"),
+		reflect.TypeFor[schema.Result]():     result,
+		reflect.TypeFor[schema.Sentence]():   result.Definitions["sentence"],
+		reflect.TypeFor[schema.Part]():       result.Definitions["part"],
+		reflect.TypeFor[schema.Word]():       result.Definitions["word"],
+		reflect.TypeFor[schema.Reason]():     result.Definitions["reason"],
+		reflect.TypeFor[schema.Suggestion](): result.Definitions["suggestion"],
+		reflect.TypeFor[schema.Skipped]():    result.Definitions["skipped"],
+		reflect.TypeFor[schema.Warning]():    result.Definitions["warning"],
+		reflect.TypeFor[schema.Target]():     result.Properties["target"],
+		reflect.TypeFor[schema.Timings]():    result.Properties["timings_ms"],
 	} {
 		var fields []string
 		for field := range goType.Fields() {

@@ -109,6 +109,8 @@ const (
 	IncludeFeatures      Include = "features"
 	IncludeProbabilities Include = "probabilities"
 	IncludeText          Include = "text"
+	IncludeReasons       Include = "reasons"
+	IncludeSuggestions   Include = "suggestions"
 )
 
 // Offsets is the unit that a result counts positions in.
@@ -188,7 +190,8 @@ func (d *Document) checkInclude() *Error {
 		if part == "" {
 			return Errorf(InvalidValue, `"include" holds an empty name; remove it`)
 		}
-		err := oneOf("include", part, IncludeWords, IncludeFormulas, IncludeDiacritics, IncludeFeatures, IncludeProbabilities, IncludeText)
+		err := oneOf("include", part, IncludeWords, IncludeFormulas, IncludeDiacritics, IncludeFeatures, IncludeProbabilities, IncludeText,
+			IncludeReasons, IncludeSuggestions)
 		if err != nil {
 			return err
 		}

@@ -98,6 +98,8 @@ type Sentence struct {
 	// Words holds all words when they were asked for, and otherwise those above
 	// the document's target.
 	Words []Word `json:"words,omitzero"`
+	// Reasons say what makes the sentence hard, the weightiest first. They come with [IncludeReasons].
+	Reasons []Reason `json:"reasons,omitzero"`
 }
 
 // Span is a half-open range of offsets, in the unit that the document asked for.
@@ -122,6 +124,8 @@ type Word struct {
 	// Text. Both come with [IncludeText].
 	Text      string `json:"text,omitzero"`
 	TextStart *int   `json:"text_start,omitzero"`
+	// Suggestions are easier words for it, the best first. They come with [IncludeSuggestions].
+	Suggestions []Suggestion `json:"suggestions,omitzero"`
 }
 
 // Target says how much of a text lies above the level that it is meant for.
