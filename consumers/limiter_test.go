@@ -24,12 +24,11 @@ func TestTenantsTakeTurnsAtTheLimiter(t *testing.T) {
 			}()
 			synctest.Wait()
 		}
-		time.Sleep(time.Minute)
-		close(order)
 		got := ""
-		for tenant := range order {
-			got += tenant
+		for range 7 {
+			got += <-order
 		}
+		time.Sleep(time.Minute) // For the last release.
 		if got != "aabcaba" {
 			t.Errorf("the order was %s", got)
 		}
