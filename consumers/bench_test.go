@@ -51,6 +51,8 @@ func BenchmarkDocumentMemory(b *testing.B) {
 	repeat := func(text string) string { return strings.Repeat(text, size/len(text)) }
 	for name, base := range map[string]schema.Document{
 		"ar-prose":     {Language: "ar", Text: repeat(story + " ")},
+		"ar-hard":      {Language: "ar", Text: repeat("ولا ينفك الاستدلال البرهاني مفتقرا إلى مقدمات يقينية. ")},
+		"en-hard":      {Language: "en", Text: repeat("They endeavour to purchase enormous residences. ")},
 		"ar-sentences": {Language: "ar", Text: repeat("لا.\n")},
 		"ar-blank":     {Language: "ar", Sentences: append(make([]string, size/3), story)},
 		"vi-prose":     {Language: "vi", Text: repeat("Mẹ đi chợ mua cá và rau về nấu cơm. ")},
@@ -58,7 +60,7 @@ func BenchmarkDocumentMemory(b *testing.B) {
 		"en-html":      {Language: "en", Format: schema.FormatHTML, Text: repeat("<p>It <b>is</b> a <i>cat</i>.")},
 		"en-markdown":  {Language: "en", Format: schema.FormatMarkdown, Text: repeat("- It *is* a `x` **cat**.\n")},
 	} {
-		for _, part := range []schema.Include{"", "probabilities", "words", "text,words", "features", "formulas"} {
+		for _, part := range []schema.Include{"", "probabilities", "words", "text,words", "features", "formulas", "reasons", "words,suggestions"} {
 			b.Run(name+"/"+string(part), func(b *testing.B) {
 				doc := base
 				doc.ID = "a"

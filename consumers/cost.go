@@ -85,11 +85,11 @@ func (w workload) memory(doc *schema.Document) int64 {
 		switch part {
 		case schema.IncludeFeatures:
 			perWord += 220
-		case "suggestions":
+		case schema.IncludeSuggestions:
 			perWord += 60
 		case schema.IncludeProbabilities:
 			perSentence += 120
-		case "reasons":
+		case schema.IncludeReasons:
 			perSentence += 400
 		case schema.IncludeFormulas:
 			perSentence += 280
