@@ -86,6 +86,8 @@ func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 		"attributes of styles": schematest.DOCX("").With("word/styles.xml", "<styles"+strings.Repeat(" a = ''", 1_000_000)+"/>"),
 		"nested styles":        schematest.DOCX("").With("word/styles.xml", strings.Repeat("<a>", 2_000_000)),
 		"entries of a package": replaced(schematest.EPUB(""), "OPS/book.opf", "</spine>", strings.Repeat("<a/>", 2_000_000)+"</spine>"),
+		"tags of a page":       schematest.EPUB("", strings.Repeat("<p>a", 2_000_000)),
+		"spaces of a page":     schematest.EPUB("", strings.Repeat("a  ", 4_000_000)),
 		"attributes of a page": schematest.EPUB("", "<p"+strings.Repeat(" a", 8_000_000)+">"+tale),
 	} {
 		file := parts.Zip(t)

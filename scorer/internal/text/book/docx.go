@@ -16,7 +16,6 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/readlevel/readlevel/schema"
-	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 // maxEmbedding is how deep Word files may lie within each other.
@@ -113,7 +112,7 @@ func (d *docx) readChunk(name string, skip schema.SkipReason) error {
 		d.out.add(toUTF8(content, "text/plain"), skip)
 		return nil
 	}
-	prose, err := text.Extract(toUTF8(content, contentType), schema.FormatHTML)
+	prose, err := extractPage(toUTF8(content, contentType))
 	if err == nil && skip != "" {
 		d.out.add(prose.Text, skip)
 	} else if err == nil {

@@ -84,11 +84,30 @@ func readPage(a *archive, name string, entries []link) (*page, error) {
 		return nil, schema.Errorf(schema.UnreadableFile, "the book's page %.80q is locked by DRM or is not UTF-8; use a copy of the book without DRM", name)
 	}
 	p := &page{name: name, source: source, entries: entries}
-	if p.prose, err = text.Extract(string(source), schema.FormatHTML); err != nil {
+	if p.prose, err = extractPage(string(source)); err != nil {
 		return nil, err
 	}
 	p.structure = findStructure(source, entries)
 	return p, nil
+}
+
+// extractPage returns the prose of HTML that came packed. The way back to the source takes
+// memory for each tag, entity and run of white space, and a few kilobytes can unpack to millions.
+func extractPage(source string) (*text.Prose, error) {
+	const most = 1_000_000
+	count, spaces := 0, 0
+	for i := range len(source) {
+		if spaces++; source[i] > ' ' {
+			spaces = 0
+		}
+		if source[i] == '<' || source[i] == '&' || spaces == 2 {
+			count++
+		}
+	}
+	if count > most {
+		return nil, schema.Errorf(schema.TooLarge, "a page of the file has more than %d tags, entities and runs of white space; export the book with a file for each chapter", most)
+	}
+	return text.Extract(source, schema.FormatHTML)
 }
 
 // write adds the page's text, and the places in it where chapters may start.

@@ -15,6 +15,7 @@ type writer struct {
 	// Where chapters may start, from the best evidence to the worst: the entries of the
 	// table of contents, the headings, and the starts of long files.
 	contents, headings, files []mark
+	lines                     int
 	// err is set once a limit is passed, and nothing more is then written.
 	err error
 }
@@ -37,6 +38,7 @@ func (w *writer) addWith(lines string, skipped []text.Skip) {
 	if lines == "" || !w.fits(len(lines)) {
 		return
 	}
+	w.lines += 1 + strings.Count(lines, "\n")
 	w.text.WriteString(lines)
 	w.text.WriteByte('\n')
 	for _, skip := range skipped {
@@ -55,7 +57,7 @@ func (w *writer) fits(bytes int) bool {
 	case w.err != nil:
 	case w.text.Len()+bytes >= schema.MaxTextBytes:
 		w.err = schema.Errorf(schema.TooLarge, "the file has more than %d MiB of text; send it in parts", schema.MaxTextBytes>>20)
-	case len(w.skipped)+len(w.headings) > schema.MaxSentences:
+	case w.lines > 2*schema.MaxSentences, len(w.skipped) > schema.MaxSentences:
 		w.err = schema.TooManySentences()
 	}
 	return w.err == nil
