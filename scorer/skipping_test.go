@@ -85,12 +85,12 @@ func TestCreditsAreSkipped(t *testing.T) {
 		"(Theo báo Nhi Đồng)", "(Ngân Hà)", "(Sưu tầm)", "(Truyện cổ dân tộc Tày)", "(Phỏng theo truyện ngụ ngôn Ê-dốp)", "(Đồng dao)", "(Minh Hải dịch)",
 		"(Trích Dế Mèn phiêu lưu kí, Tô Hoài)", "(Theo Tiếng Việt 2, tập một, NXB Giáo dục, 2003, tr. 15)", "Theo Tuổi Trẻ", "Theo báo Thiếu niên Tiền phong",
 		"Tác giả: Lê Thu Hà", "Lời: Minh Anh\nTranh: Kim Duẩn", "Minh hoạ: Bích Khoa", "Người dịch: Phạm Mai", "Nguồn: sưu tầm", "Nguồn: vietnamnet.vn", "Ảnh: TTXVN",
-		"Nguyễn Văn An", "Vũ Nho dịch", "Tác giả: Lê Thu Hà\n§", "§ (Theo Hoàng Trí)", "Biên tập: Thu An - Trình bày: Hải Nam", "Sưu tầm",
+		"Nguyễn Văn An", "Vũ Nho dịch", "(theo lời kể của bà)", "Trích “Góc sân và khoảng trời”", "Truyện cổ tích Việt Nam", "- Trần Đăng Khoa -", "Tác giả: Lê Thu Hà\n§", "§ (Theo Hoàng Trí)", "Biên tập: Thu An - Trình bày: Hải Nam", "Sưu tầm",
 	)
 	checkWrappers(t, s, "ar", schema.SkippedCredits,
 		"تأليف: سعاد الحلبي", "تَأْلِيف: سُعَاد الحَلَبِي\nرُسُوم: نادر يوسف\n§", "بقلم سعاد الحلبي\n§", "بقلم الدكتور نادر يوسف", "قصة ورسوم: ليلى حسن",
 		"ترجمة عن الفرنسية: محمد بن سالم", "مراجعة لغوية: د. خالد عمر.", "النص: ليلى حسن\nالرسوم: نادر يوسف\nاللغة: العربية", "إعداد/ هدى سالم",
-		"المصدر: مجلة العربي الصغير، العدد 12", "(من كتاب كليلة ودمنة، بتصرف)", "(عن مجلة ماجد)", "(أحمد شوقي)", "نقلا عن موقع حكايات", "منقول", "رسوم: Tom Reed",
+		"المصدر: مجلة العربي الصغير، العدد 12", "(من كتاب كليلة ودمنة، بتصرف)", "(عن مجلة ماجد)", "(أحمد شوقي)", "نقلا عن موقع حكايات", "منقول", "— أحمد شوقي", "دار النور للنشر والتوزيع", "ترجمها عن الإنجليزية سامي حداد", "رسوم: Tom Reed",
 	)
 }
 
@@ -120,7 +120,7 @@ func TestRightsAndImprintsAreSkipped(t *testing.T) {
 		"جميع الحقوق محفوظة للناشر، ولا يجوز نسخ هذا الكتاب دون إذن خطي.", "حقوق الطبع والنشر محفوظة لدار الفراشة الصغيرة\n§", "دار الفراشة، كل الحقوق محفوظة",
 		"لا يسمح بإعادة إصدار هذا الكتاب أو تخزينه أو نقله بأي شكل من الأشكال دون إذن مسبق من الناشر.", "الطبعة الأولى ٢٠١٥", "رقم الإيداع: 1234 / 2019",
 		"الناشر: دار الفراشة للنشر والتوزيع", "ردمك: 3-45-678-9953-978", "يُمنع نسخ هذه القصة أو تصويرها إلا بإذن كتابي من المؤلف.", "حقوق النشر © 2022 مؤسسة النور",
-		"هذا العمل مرخص بموجب رخصة المشاع الإبداعي.", "حقوق هذا الكتاب محفوظة للمؤلف.",
+		"هذا العمل مرخص بموجب رخصة المشاع الإبداعي.", "حقوق هذا الكتاب محفوظة للمؤلف.", "الحقوق كافة محفوظة للمؤلف.", "لا يحق لأحد نسخ هذا الكتاب أو بيعه.",
 	)
 }
 
@@ -165,7 +165,7 @@ func TestProseThatLooksLikeBoilerplateStays(t *testing.T) {
 			"The book was first published in 1902.", "First published in 1902, the book sold well.", "Printed in red, the sign was big.", "This book is about a cat.",
 			"You may not copy your friend's homework.", "Write to Sam.Hill@example.org for a form.", "Go to www.example.org.", "We found it on example.org and laughed.",
 			"By the Sea", "By Monday the snow was gone.", "Written in the sand was a name.", "Told by his mother to sleep, Tom slept.", "(He was not really asleep.)", "(Exit the fox)",
-			"[laughs]", "[They all sing.]", "The End", "Good Night Moon", "Love, Mia", "Chapter 2", "Call 911 for help.", "Page after page was blank.",
+			"[laughs]", "[They all sing.]", "The End", "- The End -", "Good Night Moon", "Love, Mia", "Chapter 2", "Call 911 for help.", "Page after page was blank.",
 			"One and one is 2\nTwo and two is 4\nThree and three is 6", "Notes\nThe notes of the song were high.", "1. Wash the cups.\n2. Dry them.", "Tap it (1) and wait.\n(1) Tap.\nThen rest.",
 			"Moo! Baa! Oink!\nCock-a-doodle-doo!\nBAAAAAAAA!\nZoinnggggg!", "Fee, fi, fo, fum!\nEeny, meeny, miny, moe.", "Pam sat.\nTat, tat, tat.\nNan, Dan, Tam.\nZig, zag, zog.",
 			"Chidi, Ngozi, Emeka, Adaeze, Obinna and Chinedu came.", "“Bonjour, mon ami!” said Pierre.", "We ate phở, bánh mì and sushi.", "Hola, Abuela!", "Tyrannosaurus rex",
@@ -173,11 +173,11 @@ func TestProseThatLooksLikeBoilerplateStays(t *testing.T) {
 		"vi": {
 			"Mẹ: Con ăn đi!\nBé: Vâng ạ.", "Tác giả: Tôi viết truyện này cho con.", "Theo mẹ ra đồng.", "Theo chân Bác", "Theo Lan, con mèo rất ngoan.", "(Bé cười.)", "(Cả lớp vỗ tay)",
 			"Cô giáo giải thích bản quyền là gì.", "Không được sao chép bài của bạn.", "Nhà xuất bản Kim Đồng ra đời từ rất lâu.", "Nguồn nước rất trong.", "Ảnh của bà rất đẹp.",
-			"Trang đi học.", "Bà kể", "Mẹ đọc báo", "Lê và táo", "Meo meo!\nGâu gâu!\nÒ ó o!\nHa ha ha!", "Em thích chơi game online.", "Tom và Jerry.", "OK!", "Pi-nô-ki-ô!", "- Nam!\n- Dạ.",
+			"Trang đi học.", "Bà kể", "Báo", "— Hết —", "Cuốn sách này được nhà xuất bản Trẻ tái bản nhiều lần.", "Mẹ đọc báo", "Lê và táo", "Meo meo!\nGâu gâu!\nÒ ó o!\nHa ha ha!", "Em thích chơi game online.", "Tom và Jerry.", "OK!", "Pi-nô-ki-ô!", "- Nam!\n- Dạ.",
 		},
 		"ar": {
 			"الأم: صباح الخير.\nالكاتب: صباح النور.", "المؤلف: أنا سعيد بكم.", "رسم أحمد شجرة.", "رسم أحمد شجرة", "كتب الولد بقلم أحمر.", "رسوم الأطفال جميلة.", "إعداد وجبة الإفطار",
-			"قالت المعلمة: جميع الحقوق محفوظة.", "حقوق الطفل مهمة.", "حقوق النشر تحمي المؤلف.", "لا يجوز الكذب.", "هذا الكتاب جميل.", "الطبعة الأولى نفدت في يوم واحد.",
+			"قالت المعلمة: جميع الحقوق محفوظة.", "حقوق الطفل مهمة.", "حقوق الطفل محفوظة.", "— من أنت؟\n— صديقك الأرنب", "حقوق النشر تحمي المؤلف.", "لا يجوز الكذب.", "هذا الكتاب جميل.", "الطبعة الأولى نفدت في يوم واحد.",
 			"(يخرج الجميع)", "(النهاية)", "(قلم، باب، شمس)", "فتحت سلمى موقع example.org وقرأت قصة.", "لعبت مي.\nنامت مي.", "مياو مياو!\nكوكو كوكو!", "شاهدنا ڤيديو عن پاريس.", "من جد وجد", "قرأت كتاب Harry Potter أمس.",
 		},
 	} {
@@ -187,6 +187,11 @@ func TestProseThatLooksLikeBoilerplateStays(t *testing.T) {
 					t.Errorf("%q is %s and skips %+v", lookalike, got.Language, got.Skipped)
 					break
 				}
+			}
+			const credits = "Illustrations: Tom Reed\n© 2020 Sunbird Books"
+			got := scoreWithText(t, s, schema.Document{Text: stories[language] + "\n" + lookalike + "\n" + credits})
+			if len(got.Skipped) == 0 || !strings.HasPrefix(credits, got.Skipped[0].Text) {
+				t.Errorf("before credits, %q skips %+v", lookalike, got.Skipped)
 			}
 		}
 	}
@@ -226,6 +231,7 @@ func TestAPagesFurnitureIsSkipped(t *testing.T) {
 		html("<div class='page has-sidebar'><p>The hen hid.</p><div class='left-sidebar'>⟦Popular now</div><div id='comments'><article>Great story!⟧</article></div></div>"),
 		html("<div class='content-sidebar'><h1>The Hen</h1><section id='share-the-cookie'><p>She hid.</p></section></div>"),
 		html("<ul><li><a href='/'>⟦Home</a><li><a href='/a'>About</a><li><a href='/b'>Shop⟧</a></ul><p>The <a href=a>big</a> <a href=b>red</a> <a href=c>hen</a> hid.</p>"),
+		html("<header><p>⟦The county's own portal.⟧</p></header><p>She hid.<a class=footnote-ref href=#n>1</a> She slept.</p><div class=footer-links>⟦Terms apply.⟧</div>", "She hid.", "She slept."),
 		html("<aside>Left open.<p>The hen hid."),
 		html(`<p>نام القط. طار العصفور.</p><aside epub:type="footnote"><p>⟦ينتمي القط إلى فصيلة السنوريات من رتبة اللواحم.⟧</p></aside>`, "نام القط.", "طار العصفور."),
 		html(`<p>The hen<span class="footnote">⟦A domesticated fowl.⟧</span> hid.</p><ol role="doc-endnotes"><li>⟦See above.⟧</ol>`, "The hen hid."),

@@ -46,6 +46,7 @@ func TestAQuotationKeepsItsSpeaker(t *testing.T) {
 		`“Run!” Grandma Rose cried, and they ran.¦ “Why?” He asked.`,
 		`“But I thought…” Lily began.¦ “Ouch!” Sam quickly said.`,
 		`“Look!”¦ Ben ran to the door.¦ “Stop!”¦ The man said nothing.`,
+		`“Mine!” Little Red Riding Hood said.`,
 		`Mia asked, “Where is it?”¦ Ben said it was lost.`,
 		`"It is mine." she said.¦ Is it? asked Tom.`,
 	)
@@ -67,6 +68,7 @@ func TestACryOrABracketStaysInItsSentence(t *testing.T) {
 	checkSplits(t, en.Language(),
 		`Then, splash! the frog was gone.`,
 		`The balloon went pop! and flew away.¦ Oh! how sad we were.`,
+		`Suddenly, bang!! the door shut.¦ The cat—oh no!—fell.`,
 		`Our dog (He is ten years old.) sleeps all day.`,
 		`My cat (She is grey. She is shy.) hides [Why? Nobody knows.] under the bed.¦ Dogs do not.`,
 		`We left (it was late.)¦ Then it rained.¦ (It often does.¦ We like it.)¦ Tom slept.`,
@@ -92,6 +94,7 @@ func TestInitialsAndAddressesEndNoSentence(t *testing.T) {
 		`My aunt lives in the U.S.¦ She visits every year.¦ She knows the U.K. Parliament.`,
 		`We flew to Washington, D.C.¦ It was hot.¦ Oranges have vitamin C.¦ They are sweet.`,
 		`The book is by Mary I. Stone.¦ So am I.¦ Tom and J. A. Hill met Elizabeth I.¦ She smiled.`,
+		`She has a Ph.D.¦ She is clever.`,
 		`Write to Sam.Hill@example.org for a form.`,
 		`Open My.Story.docx or www.Example.org/Kids.Corner?Page=2 now.¦ It rained.¦We left.`,
 		`We live on Oak St.¦ They live near St. Paul, e.g. Anna does.`,

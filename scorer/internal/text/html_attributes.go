@@ -55,7 +55,7 @@ func (a *attributes) addRole(role string) {
 		a.part = contentPart
 	case "banner", "contentinfo", "complementary", "search", "dialog", "alertdialog", "menu", "menubar", "pageheader", "pagefooter":
 		a.part = part(schema.SkippedBoilerplate)
-	case "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "annotation", "marginalia", "bibliography", "biblioentry":
+	case "note", "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "annotation", "marginalia", "bibliography", "biblioentry":
 		a.part = part(schema.SkippedNote)
 	case "index", "toc", "landmarks", "loi", "lot", "page-list", "pagelist":
 		a.part = part(schema.SkippedIndex)
@@ -73,9 +73,13 @@ func (a *attributes) addName(name string, isClass bool) {
 		case "footer", "sidebar", "breadcrumb", "breadcrumbs", "navbar", "footnote", "footnotes", "endnote", "endnotes", "byline", "copyright", "credit", "credits":
 			name = last
 		}
+		if first == "footer" || strings.Contains(name, "-footer-") {
+			name = "footer"
+		}
 	}
 	switch name {
-	case "sr-only", "screen-reader-text", "visually-hidden", "skip-link", "mw-editsection", "noprint", "headerlink":
+	case "sr-only", "screen-reader-text", "visually-hidden", "skip-link", "mw-editsection", "noprint", "headerlink",
+		"footnote-ref", "footnote-back", "noteref", "fnanchor":
 		a.hidden = a.hidden || isClass
 	case "pagenum", "pageno", "page-number", "pagebreak":
 		a.pageBreak = true

@@ -22,6 +22,10 @@ func holdsNoProse(name string) bool {
 	return false
 }
 
+func isHeading(name string) bool {
+	return len(name) == 2 && name[0] == 'h' && '1' <= name[1] && name[1] <= '6'
+}
+
 // isDeletion reports whether an element's text is struck out.
 func isDeletion(name string) bool { return name == "del" || name == "s" || name == "strike" }
 

@@ -37,10 +37,10 @@ type region struct {
 }
 
 // landmarks counts the elements that show what a region is.
-type landmarks struct{ mains, articles, titles, links int }
+type landmarks struct{ mains, articles, titles, headings, links int }
 
 func (l landmarks) since(earlier landmarks) landmarks {
-	return landmarks{l.mains - earlier.mains, l.articles - earlier.articles, l.titles - earlier.titles, l.links - earlier.links}
+	return landmarks{l.mains - earlier.mains, l.articles - earlier.articles, l.titles - earlier.titles, l.headings - earlier.headings, l.links - earlier.links}
 }
 
 // layout gathers the regions of a page.
@@ -74,12 +74,13 @@ func partOf(name string) part {
 // openRegion notes a start tag, and returns the number of the region that it opens, or 0.
 func (p *page) openRegion(name string, a attributes) int {
 	r := region{Span: Span{Start: p.prose.text.Len()}, part: cmp.Or(a.part, partOf(name)), inline: !isBlock(name)}
-	if r.part == "" && name != "html" && name != "body" && name != "h1" && name != "h2" && name != "h3" || r.part == part(schema.SkippedBoilerplate) && a.named == part(schema.SkippedNote) {
+	if r.part == "" && name != "html" && name != "body" && !isHeading(name) || r.part == part(schema.SkippedBoilerplate) && a.named == part(schema.SkippedNote) {
 		r.part, r.guessed = a.named, true
 	}
 	p.seen.mains += count(r.part == mainPart || r.part == contentPart && r.guessed)
 	p.seen.articles += count(name == "article")
 	p.seen.titles += count(name == "h1")
+	p.seen.headings += count(isHeading(name))
 	p.seen.links += count(a.link || name == "nav" || name == "form")
 	p.isSite = p.isSite || r.part == mainPart || name == "article" || name == "footer" || name == "nav"
 	if r.part == "" || r.part == contentPart || len(p.regions) >= schema.MaxSentences {
@@ -152,7 +153,7 @@ func (r region) isSkipped(isSite bool) bool {
 	case r.mains > 0:
 		return false
 	case r.part == headerPart:
-		return !r.nested && (isSite || r.links > 0) && r.articles == 0
+		return !r.nested && (isSite || r.links > 0 || r.headings == 0 && !r.guessed) && r.articles == 0
 	case r.guessed && r.part != listingPart:
 		return r.titles == 0 && r.articles == 0
 	}

@@ -76,7 +76,7 @@ func (r Rules) namesSpeaker(text string) bool {
 	text = text[:min(len(text), maxSample)]
 	var word, pair []byte
 	at, starter := 0, false
-	for i := range r.SpeakerWords + 1 {
+	for i, most := 0, r.SpeakerWords; i <= most; i++ {
 		span := NextWord(text, at)
 		if gap := text[at:span.Start]; i > 0 && (gap == "'" || gap == "’" || gap == "-") {
 			at, span = span.End, NextWord(text, span.End) // The rest of the last word.
@@ -88,6 +88,7 @@ func (r Rules) namesSpeaker(text string) bool {
 		if span.Start == span.End || strings.ContainsFunc(gap, func(r rune) bool { return !isBlank(r) && !unicode.Is(unicode.Pd, r) }) {
 			return false
 		}
+		most += count(i > 0 && most < 2*r.SpeakerWords && IsCapitalized(span.Of(text))) // A name counts as one word.
 		word, at = Fold(word[:0], span.Of(text)), span.End
 		starter = starter || i == 0 && len(word) > 1 && !r.CapitalAfterSpeech && slices.Contains(r.Starters, string(word))
 		pair = Fold(append(append(pair[:0], word...), ' '), NextWord(text, at).Of(text))

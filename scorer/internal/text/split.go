@@ -98,7 +98,7 @@ func (r Rules) ends(s stop) bool {
 		return r.endsQuotation(s)
 	case unicode.Is(unicode.Pd, s.next) && r.namesSpeaker(s.after):
 		return false // Speech that is set off by dashes.
-	case s.dots == 0 && unicode.IsLower(s.next):
+	case s.dots == 0 && (unicode.IsLower(s.next) || !s.spaced && unicode.IsLower(s.opening)):
 		return s.spaced && !s.isInnerCry() && !slices.Contains(r.Speech, NextWord(s.after, 0).Of(s.after))
 	case s.dots == 2 && unicode.IsLower(s.opening):
 		return false // A short ellipsis.
@@ -121,7 +121,7 @@ func (r Rules) endsWithFullStop(s stop) bool {
 	case unicode.IsDigit(s.next) && (slices.Contains(r.Numbered, word.folded) || strings.HasSuffix(s.before, "N°")):
 		return false
 	case !s.spaced:
-		return word.letters != 1 && startsWord(s.after, word.capitals)
+		return word.letters != 1 && startsWord(s.after, word.capitals || word.letters == 2)
 	case slices.Contains(r.Abbreviations, word.folded):
 		return capital
 	case word.letters == 1:
@@ -144,10 +144,10 @@ func opensSentence(r rune) bool {
 }
 
 // startsWord reports whether a sentence begins right after a full stop with no
-// space, as it does not in a decimal, an address or "ASP.NET".
-func startsWord(after string, capitals bool) bool {
+// space, as it does not in a decimal, an address, "ASP.NET" or "Ph.D.".
+func startsWord(after string, abbreviated bool) bool {
 	after = strings.TrimLeftFunc(after, opensSentence)
 	first, size := utf8.DecodeRuneInString(after)
 	second := firstRune(after[size:], isSilent)
-	return isLetter(first) && !unicode.IsLower(first) && !unicode.IsUpper(second) && (second != '.' || !capitals)
+	return isLetter(first) && !unicode.IsLower(first) && !unicode.IsUpper(second) && (second != '.' || !abbreviated)
 }

@@ -96,7 +96,8 @@ func (s stop) field() string {
 // isInnerCry reports whether a cry that goes on in lower case is part of a sentence whose
 // writer uses capitals.
 func (s stop) isInnerCry() bool {
-	return s.marks == "!" && !strings.HasPrefix(s.after, " i ") && IsCapitalized(strings.TrimLeftFunc(s.before, func(r rune) bool { return !isLetter(r) }))
+	_, earlier := lastWord(s.before)
+	return (s.marks == "!" || s.marks[0] == '!' && strings.HasSuffix(earlier, ", ")) && !strings.HasPrefix(s.after, " i ") && IsCapitalized(strings.TrimLeftFunc(s.before, func(r rune) bool { return !isLetter(r) }))
 }
 
 // isLabel reports whether the stop is that of a list's letter or Roman numeral.

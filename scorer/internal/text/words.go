@@ -93,7 +93,7 @@ func isSuffix(letters string) bool {
 	switch strings.ToLower(letters) {
 	case "com", "org", "net", "edu", "gov", "info", "biz", "io", "app", "uk", "ca", "au", "nz", "za", "eu", "vn", "ae", "eg", "jo", "kw", "lb", "qa",
 		"pdf", "txt", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "csv", "epub", "htm", "html", "php", "jpg", "jpeg", "png", "gif", "svg", "mp3", "mp4", "zip", "exe":
-		return letters == strings.ToLower(letters) || letters == strings.ToUpper(letters)
+		return letters == strings.ToLower(letters) || letters == strings.ToUpper(letters) || letters == "Com" || letters == "Org"
 	}
 	return letters == "sa" || letters == "ma" || letters == "md" || letters == "py" || letters == "js"
 }

@@ -128,8 +128,14 @@ func (m *Model) own(s *scores, language *lang.Language) int {
 	return own
 }
 
-func (t *tally) holds(own int, share float64) bool {
-	return own >= 0 && t.owned[own] > 0 && t.owned[own] >= share*float64(t.bytes)
+func (t *tally) holds(language *lang.Language, share float64) bool {
+	owned := 0.0
+	for i, l := range t.labels {
+		if l.language == language && l.fault == "" {
+			owned += t.owned[i]
+		}
+	}
+	return owned > 0 && owned >= share*float64(t.bytes)
 }
 
 func (t *tally) confirm(stated *lang.Language) error {
@@ -142,7 +148,7 @@ func (t *tally) confirm(stated *lang.Language) error {
 	if t.labels[best].fault != "" && t.labels[best].language == stated {
 		needed, share = enoughLead, 1-mainShare // Some of a garbled text's words are whole.
 	}
-	if t.lead(&t.scores, best, own) < needed || t.holds(own, share) {
+	if t.lead(&t.scores, best, own) < needed || t.holds(stated, share) {
 		return nil
 	}
 	return t.fault(t.labels[best], stated)
@@ -151,7 +157,7 @@ func (t *tally) confirm(stated *lang.Language) error {
 func (t *tally) choose() (*lang.Language, error) {
 	best, lead := t.best(&t.scores)
 	label := t.labels[best]
-	mixed := slices.IndexFunc(t.languages, func(l *lang.Language) bool { return t.holds(t.own(&t.scores, l), mainShare) })
+	mixed := slices.IndexFunc(t.languages, func(l *lang.Language) bool { return t.holds(l, mainShare) })
 	switch {
 	case mixed >= 0 && label.fault == "" && t.words > 1:
 		return t.languages[mixed], nil

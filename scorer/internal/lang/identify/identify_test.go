@@ -139,7 +139,7 @@ func TestBeginnersTextsAreNotRefused(t *testing.T) {
 			"Dan can hop. Dan can run. Run, Dan, run! The man ran to the van.", "Nan can nap. Tom ran to Nan. Sam can dig.",
 			"Tim can sit. Tim sat on the tin can.", "Pam has a hat. The hat is tan. Pam can tap.", "A pig. A big pig. A big pig in a wig.",
 			"Ben can hum. Kim can hop. Hop, Kim, hop! Ben ran to the den.", "Mom met Sam. Sam met Tom. Tom can bat the ball.",
-			"The man can tan. The ram ran to the dam.", "Moo, says the cow. Baa, says the sheep. Oink, oink, oink!",
+			"Ben can tap. Ben can nap. Nap, Ben, nap! Tom sat on the mat.", "The man can tan. The ram ran to the dam.", "Moo, says the cow. Baa, says the sheep. Oink, oink, oink!",
 		},
 		"ar": {"لعبت مي. نامت مي.", "لعبت مي. نامت مي. قامت مي.", "رسم باسم دارا.", "جاء بابا. جاءت ماما.", "شرب رامي. نام سامي.", "دب. باب. دار. هذا دب.", "زار نادر مي. فرحت مي.", "راما تلعب. دانا تنام."},
 		"vi": {"Ba ba. Bé có ba ba.", "Bi và Na đi ra ga.", "Ba cho Nam con chim non.", "Cò. Cá. Cỏ."},

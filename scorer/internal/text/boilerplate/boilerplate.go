@@ -150,7 +150,7 @@ func (s *search) continues(u unit) bool {
 	if size, _ := s.line.label(); unicode.IsLower(first.first) {
 		return size == 0 || !s.line.endsLabel(size-1)
 	}
-	return last.mixed && u.places&^enclosed == 0 && !unicode.IsUpper(first.first) && s.line.kinds.is(Legal|Self|Notice)
+	return last.mixed && u.places&^enclosed == 0 && !unicode.IsUpper(first.first) && s.line.kinds.is(Restriction|Legal|Self|Notice)
 }
 
 // judge applies the rules that need a whole line or sentence.
@@ -172,7 +172,7 @@ func (l *line) judge() verdict {
 
 // mayHoldBoilerplate reports whether the line's sentences are worth judging one by one.
 func (l *line) mayHoldBoilerplate() bool {
-	if l.hasAddress || l.kinds.is(Notice|Imprint) || l.count(Legal|Self) >= 2 || strings.Contains(l.text, "©") || strings.Contains(l.text, ") 20") || strings.Contains(l.text, "ⓒ") || strings.Contains(l.text, "Ⓒ") {
+	if l.hasAddress || l.kinds.is(Notice|Imprint) || l.count(Restriction|Legal|Self) >= 2 || strings.Contains(l.text, "©") || strings.Contains(l.text, ") 20") || strings.Contains(l.text, "ⓒ") || strings.Contains(l.text, "Ⓒ") {
 		return true
 	}
 	for i, t := range l.tokens {

@@ -10,7 +10,9 @@ import (
 
 const (
 	labelKinds = Role | Work | Detail | Contact | Imprint | Source
-	quotes     = `"“”«»`
+	// shortWord is the bytes below which a word alone on its line cites nothing.
+	shortWord = 9
+	quotes    = `"“”«»`
 )
 
 // label returns how many tokens the line's label has, and their kinds.
@@ -103,7 +105,7 @@ func (l *line) bracketed() verdict {
 	case cites && (!stopped && (w.digits || !w.clause || sourced && w.capitals > 2) || w.isNames() && w.caseless == 0),
 		l.kinds.is(Citation|Imprint) && w.digits && !stopped:
 		return verdict{schema.SkippedCredits, anywhere}
-	case stopped || w.clause:
+	case stopped || w.clause && (!sourced || l.tokens[0].kind.is(Joiner|Byline)):
 		return verdict{}
 	case w.capitals > 1 && w.small+w.caseless == 0 && !l.tokens[0].kind.is(Joiner) && strings.ContainsFunc(l.text, unicode.IsLower):
 		return verdict{schema.SkippedCredits, anywhere}
@@ -120,17 +122,25 @@ func isVerb(first rune) bool { return first == 'ي' || first == 'ت' }
 func (l *line) signature() verdict {
 	first, last := l.tokens[0], l.tokens[len(l.tokens)-1]
 	dashed := strings.ContainsAny(l.before(0), "—–―~")
-	if !dashed && !first.kind.is(Source|NameStart|Citation) && !last.kind.is(Citation) && !l.kinds.is(Imprint) || len(l.tokens) > 30 {
+	if strings.ContainsAny(l.before(len(l.tokens)), "-—–~") { // Between dashes stands a name, or "The End".
+		dashed = strings.ContainsAny(l.before(0), "-—–~") && len(l.tokens) > 1 && !first.kind.is(Joiner)
+	}
+	if !dashed && !first.kind.is(Source|NameStart|Citation) && !last.kind.is(Citation) && !l.kinds.is(Imprint) || len(l.tokens) > 30 ||
+		len(l.tokens) == 1 && !dashed && len(l.text) < shortWord && !strings.Contains(l.text, " ") {
 		return verdict{}
 	}
 	w, stopped := l.wording(0, len(l.tokens)), l.stopped()
 	cites := first.kind.is(Source) && len(l.tokens) > 1 && (l.tokens[1].kind.is(Citation|NameStart) || unicode.IsUpper(l.tokens[1].first)) ||
+		first.kind.is(Citation) && w.capitals > 2 && w.small == 0 ||
 		last.kind.is(Citation) && (w.isNames() && w.caseless == 0 || strings.ContainsAny(l.before(len(l.tokens)-1), "(،,-–")) ||
 		l.kinds.is(Imprint) && w.digits && strings.ContainsAny(l.text, ",،")
+	namesPublisher := slices.ContainsFunc(l.tokens[1:], func(t token) bool { return t.kind.is(Citation) && t.kind.is(Imprint) })
 	switch {
 	case w.clause || stopped && (!cites || w.small > 1 || w.caseless > 0 && !w.digits && !last.kind.is(Citation) || w.capitals < 3 && w.small > 0):
 		return verdict{}
-	case first.kind.is(Source) && w.caseless > 0 && w.isNames(), cites && (w.capitals >= w.small || w.digits), w.isNames() && w.small+w.caseless == 0 && (dashed || first.kind.is(NameStart) && w.capitals > 1):
+	case w.caseless > 0 && w.isNames() && (first.kind.is(Source) || namesPublisher || dashed && w.caseless > 1 && w.caseless <= 3),
+		cites && (w.capitals >= w.small || w.digits || strings.ContainsAny(l.before(1), quotes)),
+		w.isNames() && w.small+w.caseless == 0 && (dashed || first.kind.is(NameStart) && w.capitals > 1):
 		return verdict{schema.SkippedCredits, closing | when(cites && first.kind.is(Source), atEdge)}
 	}
 	return verdict{}

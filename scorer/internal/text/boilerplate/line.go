@@ -94,7 +94,10 @@ func (l *line) before(i int) string {
 func (l *line) after(i int) string { return l.text[l.tokens[i].End:] }
 
 // stopped reports whether the line ends as a sentence does.
-func (l *line) stopped() bool { return text.EndsSentence(l.before(len(l.tokens))) }
+func (l *line) stopped() bool {
+	tail, _, _ := strings.Cut(l.before(len(l.tokens)), "[") // A note's mark may follow.
+	return text.EndsSentence(tail)
+}
 
 // exclaims reports whether the line asks or cries, as no credit does.
 func (l *line) exclaims() bool {

@@ -13,7 +13,7 @@ const maxMark = 4 << 10
 
 var (
 	// shortcode matches a closing tag, a tag with attributes, and a name that no stage direction has.
-	shortcode = text.LazyRegexp(`^\[(?:/[a-zA-Z][\w-]*|[a-zA-Z][\w-]*(?:(?: [^\[\]=]{0,40})?=[^\[\]]*| ?/)|[a-z][a-z0-9]*_[\w-]+|gallery|playlist|audio|video|toc|TOC|more|hr)\]$`)
+	shortcode = text.LazyRegexp(`^\[(?:/[a-zA-Z][\w-]*|[a-zA-Z][\w-]*(?:(?: [^\[\]=]{0,40})?=[^\[\]]*| ?/)|[a-z][a-z0-9]*_[\w-]+|gallery|contact-form|sitemap|playlist|audio|video|toc|TOC|more|hr)\]$`)
 	tagName   = text.LazyRegexp(`^\[([a-zA-Z][\w-]*)[^\[\]]*\]$`)
 	// template matches a tag of a site generator, or a variable.
 	template = text.LazyRegexp(`^(?:\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\})`)

@@ -11,22 +11,22 @@ import (
 // notice judges a sentence about rights. A story that mentions them has a narrator, a
 // speaker or quotation marks, or does not begin with the formula.
 func (l *line) notice() verdict {
-	legal, formula := l.count(Legal|Notice), l.formula()
+	legal, formula := l.count(Restriction|Legal|Notice), l.formula()
 	if formula < 0 && legal == 0 || l.narrates() || strings.ContainsAny(l.before(0), quotes) {
 		return verdict{}
 	}
-	prefix := l.wording(0, max(formula, 0))
+	prefix, dense := l.wording(0, max(formula, 0)), 5*legal >= len(l.tokens)
 	switch {
 	case formula >= 0 && (prefix.words() == 0 && !prefix.clause || prefix.isNames()):
 		return verdict{schema.SkippedImprint, anywhere}
-	case strings.ContainsAny(l.text, quotes) && !l.kinds.is(Self):
+	case !l.kinds.is(Restriction | Notice), strings.ContainsAny(l.text, quotes) && !l.kinds.is(Self):
 		return verdict{}
-	case l.kinds.is(Self) && (legal >= 2 || l.kinds.is(Notice)), legal >= 3 && l.kinds.is(Notice):
+	case l.kinds.is(Self) && (legal >= 2 && 8*legal >= len(l.tokens) || l.kinds.is(Notice)), dense && legal >= 3 && l.kinds.is(Notice):
 		return verdict{schema.SkippedImprint, anywhere}
-	case legal >= 4:
-		return verdict{schema.SkippedImprint, closing | beside}
-	case legal >= 2, l.kinds.is(Self | Notice):
-		return verdict{schema.SkippedImprint, beside}
+	case dense && legal >= 3:
+		return verdict{schema.SkippedImprint, atEnd | besideImprint}
+	case dense && legal >= 2, l.kinds.is(Self | Notice):
+		return verdict{schema.SkippedImprint, besideImprint}
 	}
 	return verdict{}
 }
@@ -76,8 +76,8 @@ func (l *line) imprint() verdict {
 		return verdict{schema.SkippedImprint, anywhere}
 	case !stopped && w.capitals >= w.small && w.longestRun <= 5:
 		return verdict{schema.SkippedImprint, atEdge}
-	case w.words() <= 24 && (numbered || w.small <= 3 && w.caseless == 0):
-		return verdict{schema.SkippedImprint, beside}
+	case w.words() <= 24 && numbered && w.small <= w.capitals+1:
+		return verdict{schema.SkippedImprint, besideImprint}
 	}
 	return verdict{}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // places is a set of the places where a line of some shape is boilerplate.
-type places uint8
+type places uint16
 
 const (
 	anywhere places = 1 << iota
@@ -19,6 +19,7 @@ const (
 	atEnd
 	afterSkip
 	beforeSkip
+	besideImprint
 	// enclosed lies in a short run between credits, or between them and the end.
 	enclosed
 
@@ -67,10 +68,11 @@ func (s *search) resolve() {
 		return i >= 0 && i < len(units) && units[i].skipped() &&
 			(units[i].reason == schema.SkippedCredits || units[i].reason == schema.SkippedImprint || units[i].reason == schema.SkippedAddress)
 	}
+	isImprint := func(i int) bool { return vouches(i) && units[i].reason == schema.SkippedImprint }
 	forward := func() {
 		kept := 0
 		for i := range units {
-			skipIf(i, when(kept == 0, atStart)|when(kept > 0, afterFirst)|when(kept == 1 || kept == 2, underTitle)|when(vouches(i-1), afterSkip))
+			skipIf(i, when(kept == 0, atStart)|when(kept > 0, afterFirst)|when(kept == 1 || kept == 2, underTitle)|when(vouches(i-1), afterSkip)|when(isImprint(i-1), besideImprint))
 			if vouches(i-1) && s.awaitsName(i-1) && s.isName(i) {
 				units[i].verdict = units[i-1].verdict
 			}
@@ -81,7 +83,7 @@ func (s *search) resolve() {
 	}
 	forward()
 	for i, last := len(units)-1, true; i >= 0; i-- {
-		skipIf(i, when(last && i > 0, atEnd)|when(vouches(i+1), beforeSkip))
+		skipIf(i, when(last && i > 0, atEnd)|when(vouches(i+1), beforeSkip)|when(isImprint(i+1), besideImprint))
 		last = last && (units[i].skipped() || units[i].places&enclosed != 0)
 	}
 	forward()
@@ -98,6 +100,10 @@ func (s *search) resolve() {
 
 // isDialogue reports whether a unit reads as a speaker's line, beside another that does.
 func (s *search) isDialogue(i int) bool {
+	dashed := func(i int) bool { return strings.IndexAny(s.units[i].Of(s.text), "-–—―") == 0 }
+	if i > 0 && dashed(i) && !s.units[i-1].skipped() && (dashed(i-1) || strings.HasSuffix(s.units[i-1].Of(s.text), ":")) && s.units[i-1].places == 0 {
+		return true
+	}
 	speaks := func(i int) bool {
 		if i < 0 || i >= len(s.units) || s.units[i].skipped() {
 			return false

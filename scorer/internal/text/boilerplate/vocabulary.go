@@ -41,7 +41,9 @@ const (
 	Notice
 	// Imprint stands before a publisher's name, a place or a number: "printed in".
 	Imprint
-	// Legal is a term of a rights notice, and Self its name for the text: "this book".
+	// Restriction claims a right or forbids, as every rights notice does. Legal is another
+	// term of one, and Self its name for the text: "this book".
+	Restriction
 	Legal
 	Self
 	// Contact labels an address or a telephone number, and Invitation stands around a

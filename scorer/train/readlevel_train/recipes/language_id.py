@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -84,9 +85,10 @@ def latin_labels(data: Path) -> list[Label]:
         (0.2, respelled(vietnamese, misspellings.without_marks)),
         (0.1, respelled(vietnamese, misspellings.without_tones)),
     )
-    arabic = arabic_frequencies(data)
+    arabic, english = arabic_frequencies(data), listed("en", "large")
     return [
-        Label("en", mixed((0.6, listed("en", "large")), (0.4, children)), 60_000),
+        Label("en", mixed((0.6, english), (0.4, children)), 60_000),
+        Label("en", mixed((0.5, decodable(english)), (0.5, children)), 0, rarity=0.5),
         Label("vi", vietnamese, 9_000),
         Label("vi", unmarked, 4_000, rarity=3, fault="unmarked"),
         Label("vi", respelled(vietnamese, misspellings.tcvn3), 4_000, rarity=2, fault="TCVN3"),
@@ -96,6 +98,12 @@ def latin_labels(data: Path) -> list[Label]:
         Label("ar", respelled(arabic, misspellings.iso_8859_6), 3_000, rarity=3, fault="ISO-8859-6"),
         *(Label(code, listed(code), 10_000) for code in OTHER_LATIN),
     ]
+
+
+def decodable(english: Frequencies) -> Frequencies:
+    """Return the words of a first phonics reader, which draws evenly on the common ones of one short vowel."""
+    words = [word for word in commonest(english, 12_000) if re.fullmatch("[^aeiou][aeiou][^aeiouhrwy]", word)]
+    return dict.fromkeys(words, 1 / len(words))
 
 
 def arabic_frequencies(data: Path) -> Frequencies:
