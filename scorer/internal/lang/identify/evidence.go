@@ -45,15 +45,15 @@ func (s *scores) of(label int) float32 {
 type evidence struct {
 	*Model
 	scores scores
-	// words and bytes count the words that were read.
-	words, bytes int
+	// words counts those that were read.
+	words int
 	// seen has the hashes of the words that have counted. A repeated word proves no more.
 	seen []uint32
 }
 
-// read starts afresh with a sentence. It stops early once enough, which may be nil, says so.
+// read starts afresh with a sentence. It stops early once enough says so.
 func (e *evidence) read(sentence string, enough func() bool) error {
-	e.scores, e.words, e.bytes = scores{}, 0, 0
+	e.scores, e.words = scores{}, 0
 	names, quoted, unquoted, at := 0, false, false, 0
 	for field := range strings.FieldsSeq(sentence) {
 		if strings.Contains(field[:len(field)-1], ".") && text.IsAddress(field) {
@@ -80,7 +80,7 @@ func (e *evidence) read(sentence string, enough func() bool) error {
 		}
 		// A mark that stands alone may open or close, and is taken to close.
 		quoted = quoted && !strings.ContainsFunc(field[at:], closes)
-		if enough != nil && enough() {
+		if enough() {
 			return nil
 		}
 	}
@@ -96,7 +96,7 @@ func (e *evidence) add(word string, weight float32) error {
 	folded := text.Fold(make([]byte, 0, 64), word)
 	first, _ := utf8.DecodeRune(folded)
 	s, w := e.scriptOf(first), spaced(make(letters, 0, longestWord+2), folded)
-	e.words, e.bytes = e.words+1, e.bytes+len(folded)
+	e.words++
 	if s == nil {
 		e.scores.written[0] = true
 		e.scores.values[0] += weight * latinWordLead * float32(1+len(folded)/6) // Some scripts put no spaces between words.

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
@@ -24,6 +25,8 @@ const (
 	// enoughLead decides a text's language, and plainLead overrules its sender.
 	enoughLead = 1.0
 	plainLead  = 3.0
+	// A sample's sentence is read no further once settledWords give a language settledPerWord each.
+	settledWords, settledPerWord = 4, 1.5
 	// A text in several languages is taken for the one that its sender names if sentences
 	// in that hold statedShare of it, and else for the first that holds mainShare.
 	statedShare = 0.2
@@ -56,14 +59,21 @@ func (m *Model) Language(sample []string, stated *lang.Language) (*lang.Language
 
 func (m *Model) tally(sample []string) (*tally, error) {
 	t, e := &tally{Model: m}, &evidence{Model: m}
+	settled := func() bool {
+		if e.words < settledWords {
+			return false
+		}
+		best, lead := m.best(&e.scores)
+		return lead >= settledPerWord*float32(e.words) && m.labels[best].language != nil && m.labels[best].fault == ""
+	}
 	for _, each := range sample {
 		for sentence := range strings.FieldsFuncSeq(each, func(r rune) bool { return r == '\n' }) {
 			for len(sentence) > 0 {
 				end := roughEnd(sentence)
-				if err := e.read(sentence[:end], nil); err != nil {
+				if err := e.read(sentence[:end], settled); err != nil {
 					return nil, err
 				}
-				t.add(e)
+				t.add(e, len(strings.TrimFunc(sentence[:end], func(r rune) bool { return !unicode.IsLetter(r) })))
 				sentence = sentence[end:]
 			}
 		}
@@ -84,14 +94,14 @@ func roughEnd(line string) int {
 	return len(line)
 }
 
-func (t *tally) add(e *evidence) {
+func (t *tally) add(e *evidence, bytes int) {
 	for i := range t.labels {
 		t.scores.values[i] += e.scores.values[i]
 		t.scores.written[i] = t.scores.written[i] || e.scores.written[i]
 	}
-	t.words, t.bytes = t.words+e.words, t.bytes+e.bytes
+	t.words, t.bytes = t.words+e.words, t.bytes+bytes
 	if best, lead := t.best(&e.scores); lead >= enoughLead {
-		t.owned[best] += float64(e.bytes) * min(1, float64(lead)/float64(e.words))
+		t.owned[best] += float64(bytes) * min(1, float64(lead)/float64(e.words))
 	}
 }
 

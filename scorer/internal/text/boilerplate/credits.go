@@ -57,7 +57,7 @@ func (l *line) labelled() verdict {
 		return verdict{schema.SkippedCredits, atEdge}
 	case kinds.is(Detail) && (names || short && !stopped):
 		return verdict{schema.SkippedImprint, atEdge}
-	case kinds.is(Role|Work|Source|Imprint) && !value.clause && (!stopped || value.small == 0 && value.caseless <= 4):
+	case kinds.is(Role|Work|Source|Imprint) && !value.clause && (!stopped && (value.small <= 1 || !kinds.is(Work)) || value.small == 0 && value.caseless <= 4):
 		return verdict{schema.SkippedCredits, beside}
 	}
 	return verdict{}
