@@ -7,6 +7,10 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
+// fileText stands for the text of a file that has not been read. It is just enough for the
+// file to count as long, so that one that is slow to read holds up no short document.
+const fileText = shortText + 1
+
 // readingMemory is the most that the scorer takes to find the text in a file of a size.
 func readingMemory(size int64) int64 { return min(size, schema.MaxFileBytes) + 192<<20 }
 
@@ -40,7 +44,7 @@ func (l *documentLane) fitFile(ctx context.Context, d *delivery, doc *schema.Doc
 		return result, err
 	}
 	d.memory.release()
-	if d.memory, err = l.budget.reserve(ctx, d.tenant, work.bytes, max(memory, readingMemory(size))); err != nil {
+	if d.memory, err = l.budget.reserve(ctx, d.tenant, max(work.bytes, fileText), max(memory, readingMemory(size))); err != nil {
 		return nil, err
 	}
 	return score(&checked)

@@ -31,6 +31,18 @@ func TestAFileTakesMemoryByItsTextAndNotByItsSize(t *testing.T) {
 	}
 }
 
+func TestFilesThatAreSlowToReadHoldUpNoShortDocument(t *testing.T) {
+	f := newFixture(t, func(c *consumers.Config) { c.MemoryLimit = 32 << 30 })
+	b := newBlocker("slow")
+	f.start(faultyScorer{before: b.block})
+	must(f.bucket("acme").PutString(t.Context(), "slow", "%PDF-1.7"))
+	f.flood(12, `{"id": "slow", "object": "slow", "format": "pdf"}`)
+	<-b.entered
+	f.await("the worker holds all", func() bool { return f.consumer().CachedInfo().NumAckPending == 12 })
+	f.wantCode(must(clientOf(t, f.server, "acme").Score(t.Context(), &schema.Document{ID: "short", Text: story})), "")
+	b.release()
+}
+
 func TestASmallFileThatHoldsTooMuchIsRefused(t *testing.T) {
 	f := newFixture(t, func(c *consumers.Config) { c.MemoryLimit = 512 << 20 })
 	f.start(faultyScorer{})

@@ -14,7 +14,7 @@ func (l *documentLane) load(ctx context.Context, d *delivery, doc *schema.Docume
 		return l.loadEntry(ctx, d, doc)
 	}
 	if doc.Format.IsFile() {
-		return doc, l.reserve(ctx, d, 0, readingMemory(int64(len(doc.File))))
+		return doc, l.reserve(ctx, d, fileText, readingMemory(int64(len(doc.File))))
 	}
 	work := countWorkload(doc)
 	if err := l.budget.check(work.memory(doc)); err != nil {
@@ -52,7 +52,7 @@ func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *sche
 	size := min(d.entry.Size(), schema.MaxTextBytes)
 	memory := largestWorkload(size).memory(pointer)
 	if pointer.Format.IsFile() {
-		size, memory = 0, readingMemory(d.entry.Size())
+		size, memory = fileText, readingMemory(d.entry.Size())
 	}
 	if err := l.reserve(ctx, d, size, memory); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *sche
 	}
 	if doc.Format.IsFile() { // Only its first bytes have shown that.
 		d.memory.release()
-		d.memory, err = l.budget.reserve(ctx, d.tenant, 0, readingMemory(d.entry.Size()))
+		d.memory, err = l.budget.reserve(ctx, d.tenant, fileText, readingMemory(d.entry.Size()))
 		return doc, err
 	}
 	work := countWorkload(doc)

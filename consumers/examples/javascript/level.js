@@ -64,7 +64,7 @@ export class Levels {
     const body = JSON.stringify(document);
     if (!file && Buffer.byteLength(body) < this.connection.info.max_payload - 1024) return body; // Headers count too.
     const { text, sentences, ...pointer } = document;
-    // A worker removes an entry of this name once it has answered.
+    // Workers remove an entry with such a name when it is no longer needed.
     const meta = { name: `readlevel/documents/${randomUUID()}` };
     if (sentences) (meta.headers = headers()).set("Content-Type", "application/json");
     file ??= Buffer.from(text ?? JSON.stringify(sentences));

@@ -61,7 +61,7 @@ class Levels:
         body = json.dumps(document, ensure_ascii=False).encode()
         if file is None and len(body) < self.connection.max_payload - 1024:  # Headers count too.
             return body
-        # A worker removes an entry of this name once it has answered.
+        # Workers remove an entry with such a name when it is no longer needed.
         pointer, meta = {**document, "object": f"readlevel/documents/{uuid.uuid4()}"}, api.ObjectMeta()
         if file is None and "sentences" in pointer:
             file = json.dumps(pointer.pop("sentences"), ensure_ascii=False).encode()

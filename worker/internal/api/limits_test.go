@@ -50,7 +50,7 @@ func (s *server) beginUpload(t *testing.T, target string, length, sent int) func
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
 	check(t, err)
 	t.Cleanup(func() { conn.Close() })
-	go fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\n%s\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%s", //nolint:errcheck // The answer tells.
+	go fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\n%s\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%s",
 		target, bearer(acmeToken), length, strings.Repeat("a", sent))
 	return func() reply {
 		response, err := http.ReadResponse(bufio.NewReader(conn), httptest.NewRequest(http.MethodPost, target, nil))

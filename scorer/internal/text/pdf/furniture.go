@@ -16,7 +16,9 @@ const marginShare, edgeShare = 0.15, 0.06
 
 var (
 	pageNumber = regexp.MustCompile(`^[-–—\[(|• ]*(?i:(?:page|p\.|trang|(?:ال)?صفحة|ص) ?)?(?:\p{Nd}{1,4}|x{0,3}(?:ix|iv|v?i{1,3}|v|x))(?: ?(?:/|of|trên|من) ?\p{Nd}{1,4})?[-–—\])|• ]*$`)
-	noteStart  = regexp.MustCompile(`^[(\[]?(\p{Nd}{1,3}|[*†‡¹²³])`)
+	// contentsEntry matches the dots that lead to a page's number.
+	contentsEntry = regexp.MustCompile(`(\. ?){5}(\p{Nd}{1,4}|[ivx]{1,5})$`)
+	noteStart     = regexp.MustCompile(`^[(\[]?(\p{Nd}{1,3}|[*†‡¹²³])`)
 )
 
 // bodySize returns the size of type that most of the text is in.
@@ -56,8 +58,8 @@ func only(text string, kinds ...*unicode.RangeTable) string {
 	}, text)
 }
 
-// markFurniture marks page numbers, running heads and footnotes as skipped. A picture book
-// repeats lines of its story too, so a line that ends as a sentence does must also be small.
+// markFurniture marks page numbers, running heads, footnotes and contents as skipped. A picture
+// book repeats lines of its story too, so a line that ends as a sentence does must also be small.
 func markFurniture(pages []page, body float64) {
 	var all []marginal
 	repeats := map[string]int{}
@@ -84,6 +86,11 @@ func markFurniture(pages []page, body float64) {
 	}
 	for i := range pages {
 		pages[i].markFootnotes(body)
+		for j, l := range pages[i].lines {
+			if contentsEntry.MatchString(l.text[max(len(l.text)-32, 0):]) {
+				pages[i].lines[j].skip = schema.SkippedIndex
+			}
+		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 )
 
+const softHyphen = '\u00ad'
+
 // hyphenation tells a word that was broken at a line's end from a compound, such as
 // "well-known", by how the document writes it elsewhere.
 type hyphenation struct {
@@ -57,7 +59,7 @@ func (h *hyphenation) join(paragraph []byte, next string) []byte {
 	before, _ := utf8.DecodeLastRune(paragraph[:len(paragraph)-size])
 	head, tail, broken := brokenWord(paragraph, next)
 	switch {
-	case last == '\u00ad', last == '\u2010' && unicode.IsLetter(before), // A browser draws these where it breaks a word.
+	case last == softHyphen, last == '\u2010' && unicode.IsLetter(before), // A browser draws these where it breaks a word.
 		broken && unicode.IsLower(firstLetter(next)) && !h.seen[head+"-"+tail] && h.breaksWords:
 		paragraph = paragraph[:len(paragraph)-size]
 	case before == ' ', !strings.ContainsRune("-–—/", last):

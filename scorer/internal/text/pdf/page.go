@@ -194,11 +194,13 @@ func isLineEndHyphen(r rune) bool { return r == lineEndHyphen || r == lineEndHyp
 // clean returns a line with plain letters and single spaces, and counts its characters.
 func (p *page) clean(text string) string {
 	var cleaned strings.Builder
-	for i, r := range strings.Join(strings.Fields(text), " ") {
+	text = strings.Join(strings.Fields(text), " ")
+	for i, r := range text {
 		switch {
 		case r == ' ':
 			cleaned.WriteRune(r)
 			continue
+		case r == softHyphen && i+utf8.RuneLen(r) < len(text):
 		case isLineEndHyphen(r):
 			cleaned.WriteRune('-')
 		case i == 0 && unicode.Is(unicode.Co, r): // A bullet of a symbol font.

@@ -11,7 +11,7 @@ import (
 
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?؟…][\p{Mn}"'”’»)\] ]*$`)
-	listLabel   = regexp.MustCompile(`^([•◦▪●■‣∙·]|[-–] |\p{Nd}{1,2}[.)] \p{Lu}|[a-z]\) )`)
+	listLabel   = regexp.MustCompile(`^([•◦▪●■‣∙·]|- |– \P{Ll}|\p{Nd}{1,2}[.)] \p{Lu}|[a-z]\) )`)
 )
 
 func endsSentence(line string) bool { return sentenceEnd.MatchString(line[max(len(line)-32, 0):]) }
@@ -90,6 +90,27 @@ func findBlocks(lines []bodyLine) {
 		if leading(i) > min(widest, tolerance*leading(i-1), tolerance*leading(i+1)) {
 			newBlock(lines[from : i+1])
 			from = i + 1
+		}
+	}
+	shareColumn(lines)
+}
+
+// shareColumn gives the edges of the widest wrapped block to the blocks that start where it
+// does but are too short to show their own.
+func shareColumn(lines []bodyLine) {
+	var column block
+	for _, l := range lines {
+		if l.block.wrapped && l.block.right-l.block.left > column.right-column.left {
+			column = *l.block
+		}
+	}
+	for _, l := range lines {
+		start, end := l.block.left-column.left, column.right-l.block.right
+		if l.rightToLeft {
+			start, end = end, start
+		}
+		if column.wrapped && !l.block.wrapped && math.Abs(start) < l.size && end >= 0 {
+			*l.block = column
 		}
 	}
 }

@@ -64,6 +64,10 @@ func TestWrappedLinesAreJoinedAndOthersAreNot(t *testing.T) {
 			pages(lines(72, 600, 12, "On the first day of the week", "we went down to the sea with", "our dog and our good friend") + lines(320, 600, 12, "Anna.", "It rained.")),
 			"On the first day of the week we went down to the sea with our dog and our good friend Anna.|It rained.",
 		},
+		"a name at a line's start, in a narrow column": {
+			pages(lines(72, 600, 12, "On the first day of the week", "we went down to the sea.") + lines(72, 500, 12, "There we met our good friend", "Anna.")),
+			"On the first day of the week we went down to the sea.|There we met our good friend Anna.",
+		},
 		"hyphens": {
 			pages(lines(72, 600, 12, "The fox ran to the river and was happy. He went over to the riv-", "er and met a well-known owl, who had with him there a well-", "known hen.")),
 			"The fox ran to the river and was happy. He went over to the river and met a well-known owl, who had with him there a well-known hen.",
@@ -86,6 +90,7 @@ func TestRunningHeadsAreSkippedAndRefrainsAreNot(t *testing.T) {
 	expect(t, "a browser's footer", pages(lines(72, 700, 12, "He went home to his den.")+lines(20, 15, 8, "example.org 1/1")), "He went home to his den.|{boilerplate: example.org 1/1}")
 	refrain := lines(72, 80, 12, "Where is my cat?")
 	expect(t, "a refrain", pages(lines(72, 700, 12, "Not here.")+refrain, refrain, refrain), "Not here.|Where is my cat?|Where is my cat?|Where is my cat?")
+	expect(t, "contents", pages(lines(72, 600, 12, "The fox . . . . . . 3", "The owl.........12", "It ran.")), "It ran.|{index: The fox . . . . . . 3}|{index: The owl.........12}")
 	expect(t, "a footnote", pages(lines(72, 300, 12, full)+lines(72, 200, 9, "1 See the map."), lines(72, 600, 12, "Owl asleep.")), full+" Owl asleep.|{note: 1 See the map.}")
 }
 
