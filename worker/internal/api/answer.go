@@ -91,7 +91,11 @@ type download struct {
 }
 
 func startAnswer(w http.ResponseWriter, code int) *download {
-	w.Header().Set("Content-Type", "application/json")
+	return startDownload(w, code, "application/json")
+}
+
+func startDownload(w http.ResponseWriter, code int, media string) *download {
+	w.Header().Set("Content-Type", media)
 	w.WriteHeader(code)
 	d := &download{w: w, connection: http.NewResponseController(w)}
 	d.restart()

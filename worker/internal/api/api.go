@@ -1,5 +1,5 @@
 // Package api is the worker's HTTP API: a door to the lanes that NATS feeds, for
-// callers who wait for their answer. Of this module it imports only schema and scorer.
+// callers who wait for their answer. Of this module it imports only schema, scorer and report.
 package api
 
 import (
@@ -56,6 +56,7 @@ func New(lanes Lanes, options Options) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("POST /v1/score", callers.admit(a.score))
 	routes.Handle("POST /v1/draft", callers.admit(a.draft))
+	routes.Handle("POST /v1/report", callers.admit(a.report))
 	routes.Handle("GET /v1/models", callers.admit(a.listModels))
 	routes.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		body, err := description()
@@ -94,7 +95,18 @@ func (a *api) score(w http.ResponseWriter, r *http.Request, c *caller) {
 		return
 	}
 	defer body.memory.release()
-	score := func(doc *schema.Document, err error, deliver func(*schema.Result)) {
+	score := a.scoreFor(r.Context(), c)
+	if body.isArray() {
+		answerArray(r.Context(), w, body.data, score)
+		return
+	}
+	doc, err := body.document()
+	score(doc, err, func(result *schema.Result) { answer(w, result) })
+}
+
+// scoreFor returns what levels a caller's document, or delivers the error of reading it.
+func (a *api) scoreFor(ctx context.Context, c *caller) func(*schema.Document, error, func(*schema.Result)) {
+	return func(doc *schema.Document, err error, deliver func(*schema.Result)) {
 		if err == nil && doc.Object != "" && !c.hasToken {
 			// A bucket may be guarded by a NATS login, which the worker has and the caller has not shown.
 			err = schema.Errorf(schema.UnsupportedOption, `"object" needs a bearer token, which names the tenant; or send the text or file as the body`)
@@ -103,14 +115,8 @@ func (a *api) score(w http.ResponseWriter, r *http.Request, c *caller) {
 			deliver(schema.Failed(doc, err))
 			return
 		}
-		a.lanes.Score(r.Context(), c.tenant, doc, deliver)
+		a.lanes.Score(ctx, c.tenant, doc, deliver)
 	}
-	if body.isArray() {
-		answerArray(r.Context(), w, body.data, score)
-		return
-	}
-	doc, err := body.document()
-	score(doc, err, func(result *schema.Result) { answer(w, result) })
 }
 
 // maxDraftBytes is what a draft may have by NATS too, on a server's default settings.

@@ -32,14 +32,14 @@ func describe() ([]byte, error) {
 	if err := errors.Join(addSchema(schemas, "document"), addSchema(schemas, "result")); err != nil {
 		return nil, err
 	}
-	for _, path := range []string{"/v1/score", "/v1/draft"} {
+	for _, path := range []string{"/v1/score", "/v1/draft", "/v1/report"} {
 		operation := api["paths"].(object)[path].(object)["post"].(object)
 		operation["parameters"] = queryParameters(schemas["document"].(object))
 		for media, format := range formatsByType() {
 			content := operation["requestBody"].(object)["content"].(object)
 			if !format.IsFile() {
 				content[media] = object{"schema": object{"type": "string"}}
-			} else if path == "/v1/score" {
+			} else if path != "/v1/draft" {
 				content[media] = object{}
 			}
 		}
