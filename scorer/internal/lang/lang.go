@@ -37,6 +37,16 @@ type Language struct {
 	Count func(sentence *Sentence, vocalised string) schema.Counts
 	// Formulas computes the scores that suit the language.
 	Formulas func(schema.Counts) *schema.Formulas
+
+	// ExplainBundle names the bundle that has the onsets of the language's traits and its
+	// easier words. A language without one gives neither reasons nor suggestions.
+	ExplainBundle string
+	// Constructions appends a sentence's constructions to traits, and counts its clauses.
+	Constructions func(traits []Trait, sentence *Sentence) (_ []Trait, clauses int)
+	// WordReason says what kind of hard word a token is.
+	WordReason func(Token) schema.ReasonCode
+	// Thesaurus reads the easier words of the ExplainBundle, and is required with one.
+	Thesaurus func(*bundle.Bundle, Analyzer) (Thesaurus, error)
 }
 
 // Analyzer finds and reads the tokens of sentences.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/scorer/internal/explain"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/lang/ar"
 	"github.com/readlevel/readlevel/scorer/internal/lang/en"
@@ -21,6 +22,9 @@ type Language struct {
 	LoadDiacritizer func() (lang.Diacritizer, error)
 	// LoadExtractor gives the features that rest on the language's own word lists.
 	LoadExtractor func() (lang.FeatureExtractor, error)
+
+	loadOnsets    func() (*explain.Onsets, error)
+	loadThesaurus func() (lang.Thesaurus, error)
 }
 
 // languages lists the languages that the scorer knows. Nothing else names them.
@@ -38,20 +42,25 @@ func languages(library *bundle.Library) []*Language {
 				return l.FeatureExtractor(library, nil)
 			}),
 		})
+		all[len(all)-1].prepareExplanations(library)
 	}
 	return all
 }
 
 // Variant returns a view of the language's sentences. Every language has "text":
-// the sentence as it was typed, for a model that was trained on raw text.
+// the sentence as it was typed, for a model that was trained on raw text. Every
+// language also has "traits".
 func (l *Language) Variant(name string) (lang.Variant, error) {
 	if name == "text" {
 		return lang.Variant{Columns: []string{"text"}, Raw: true, Append: func(values []string, s *lang.Sentence) []string {
 			return append(values, s.Text)
 		}}, nil
 	}
+	if name == "traits" {
+		return l.TraitsVariant(), nil
+	}
 	if variant, ok := l.Variants[name]; ok {
 		return variant, nil
 	}
-	return lang.Variant{}, fmt.Errorf("%s has no variant %.40q; it has %q", l.Name, name, append(slices.Sorted(maps.Keys(l.Variants)), "text"))
+	return lang.Variant{}, fmt.Errorf("%s has no variant %.40q; it has %q", l.Name, name, append(slices.Sorted(maps.Keys(l.Variants)), "text", "traits"))
 }

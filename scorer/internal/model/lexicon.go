@@ -87,6 +87,20 @@ func (l *Lexicon) Level(word *lang.Analysis) int {
 	return level
 }
 
+// PhraseLevel returns the level of the hardest word among lemmas with spaces between. Since
+// a word may itself hold spaces, it takes the longest listed one each time.
+func (l *Lexicon) PhraseLevel(lemmas string) (level int) {
+	for lemmas != "" {
+		word := lemmas
+		for strings.Contains(word, " ") && l.lemmas.ID(word) == 0 {
+			word = word[:strings.LastIndexByte(word, ' ')]
+		}
+		level = max(level, l.Level(&lang.Analysis{Form: word, Lemma: word}))
+		lemmas = strings.TrimPrefix(lemmas[len(word):], " ")
+	}
+	return level
+}
+
 // column returns what a graph is told of a token's level.
 func (l *Lexicon) column(token *lang.Analysis) string {
 	switch {

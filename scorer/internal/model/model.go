@@ -1,7 +1,7 @@
 // Package model joins a level bundle to its language, so that it can turn analysed
 // sentences into levels.
 //
-// It may import schema, infer, features, the languages and its own sub-packages.
+// It may import schema, infer, features, explain, the languages and its own sub-packages.
 package model
 
 import (
@@ -102,6 +102,9 @@ func (m *Model) warm() error {
 	}
 	if err == nil && m.Language.FeatureExtractor != nil {
 		_, err = m.LoadExtractor()
+	}
+	if err == nil && m.Language.ExplainBundle != "" {
+		_, err = m.Explainer(true, true)
 	}
 	return err
 }

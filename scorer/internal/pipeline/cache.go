@@ -43,10 +43,13 @@ func newCache(bytes int) *cache {
 
 // entryBytes overestimates the memory that an entry holds.
 func entryBytes(key cacheKey, s sentence) int {
-	const entry, token, span = 400, 160, 32
+	const entry, token, span, reason, suggestion = 400, 180, 32, 240, 100
 	bytes := entry + len(key.text) + 4*len(s.Probabilities)
 	if s.details != nil {
-		bytes += entry + len(s.diacritized.Text) + span*len(s.diacritized.Doubtful) + token*len(s.listed)
+		bytes += entry + len(s.diacritized.Text) + span*len(s.diacritized.Doubtful) + token*len(s.listed) + reason*len(s.reasons)
+		for i := range s.listed {
+			bytes += suggestion * len(s.listed[i].Suggestions)
+		}
 		if s.analysis != nil {
 			bytes += token * len(s.analysis.Tokens)
 		}

@@ -27,8 +27,9 @@ type sentence struct {
 }
 
 type details struct {
-	// listed are the words for the result, at byte offsets into the sentence.
+	// listed are the words for the result. They and the reasons are at byte offsets into the sentence.
 	listed      []schema.Word
+	reasons     []schema.Reason
 	diacritized lang.Diacritized
 	counts      *schema.Counts
 	analysis    *lang.Sentence
@@ -41,6 +42,7 @@ type wants struct {
 	// wordsAbove is the level above which words are listed.
 	wordsAbove                                  int
 	probabilities, diacritics, counts, analysis bool
+	reasons, suggestions                        bool
 }
 
 const (
@@ -56,10 +58,14 @@ func (d *doc) wants() wants {
 		diacritics:    d.Includes(schema.IncludeDiacritics),
 		counts:        d.Includes(schema.IncludeFormulas),
 		analysis:      d.Includes(schema.IncludeFeatures) || d.keepsAnalysisForClassifier(),
+		reasons:       d.Includes(schema.IncludeReasons),
+		suggestions:   d.Includes(schema.IncludeSuggestions),
 	}
 	switch {
 	case d.Includes(schema.IncludeWords), d.ceiling != noneAbove && d.cache != nil: // A draft's next revision may have another target.
 		w.wordsAbove = allWords
+	case w.suggestions && d.ceiling == noneAbove:
+		w.wordsAbove = 1
 	case d.Size() <= schema.MaxDetailedBytes:
 		w.wordsAbove = d.ceiling
 	}

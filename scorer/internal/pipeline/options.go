@@ -14,7 +14,8 @@ func readOptions(d *doc) (err error) {
 	for _, part := range d.Include {
 		if part == schema.IncludeDiacritics && d.language.Diacritizer == nil ||
 			part == schema.IncludeFormulas && d.language.Formulas == nil ||
-			part == schema.IncludeFeatures && d.language.FeatureExtractor == nil {
+			part == schema.IncludeFeatures && d.language.FeatureExtractor == nil ||
+			(part == schema.IncludeReasons || part == schema.IncludeSuggestions) && d.language.ExplainBundle == "" {
 			return schema.Errorf(schema.UnsupportedOption, `%q is not available for %s; remove it from "include"`, part, d.language.Name)
 		}
 	}

@@ -73,7 +73,7 @@ func (p *Pipeline) stages() []stage {
 		readOptions,
 		split,
 		p.skipForeign,
-		eachChunk(analyze, featurize, predict, annotate),
+		eachChunk(analyze, featurize, predict, annotate, explain),
 		classify,
 		aggregate,
 		render,

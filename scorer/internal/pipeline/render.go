@@ -63,7 +63,7 @@ func (d *doc) renderSentence(i int) schema.Sentence {
 		out.Text, out.NewLine = d.texts[i], d.startsLine(i)
 	}
 	if s.details != nil {
-		out.Diacritized, out.Words = s.diacritized.Text, d.renderWords(i)
+		out.Diacritized, out.Words, out.Reasons = s.diacritized.Text, d.renderWords(i), d.renderReasons(i)
 		ruler := text.NewRuler(out.Diacritized, d.Offsets)
 		for _, word := range s.diacritized.Doubtful {
 			out.Doubtful = append(out.Doubtful, schema.Span{Start: ruler.At(word.Start), End: ruler.At(word.End)})
@@ -84,7 +84,8 @@ func (d *doc) renderWords(i int) (words []schema.Word) {
 	}
 	all, withText, ruler := d.Includes(schema.IncludeWords), d.Includes(schema.IncludeText), text.NewRuler(d.texts[i], d.Offsets)
 	for _, word := range listed {
-		if word.Above = word.Level > d.ceiling; !word.Above && !all {
+		word.Above = word.Level > d.ceiling
+		if word.Suggestions = d.renderSuggestions(i, word); !word.Above && !all && word.Suggestions == nil {
 			continue
 		}
 		if withText {
@@ -92,6 +93,9 @@ func (d *doc) renderWords(i int) (words []schema.Word) {
 		}
 		word.Start, word.End = d.offsetsWithin(i, word.Start, word.End)
 		words = append(words, word)
+	}
+	if len(words) == 0 {
+		return nil
 	}
 	return words
 }

@@ -24,5 +24,9 @@ func Language() lang.Language {
 		Diacritizer: newDiacritizer,
 		Count:       countVocalised,
 		Formulas:    formula.Arabic,
+
+		ExplainBundle: "ar-explain",
+		Constructions: constructions,
+		Thesaurus:     readThesaurus,
 	}
 }

@@ -32,6 +32,12 @@ func Language() lang.Language {
 		Variants:    tokenizer.Variants(shape),
 		Count:       count,
 		Formulas:    formula.English,
+
+		ExplainBundle: "en-explain",
+		Constructions: constructions,
+		WordReason:    wordReason,
+		Thesaurus:     readThesaurus,
+
 		Analyzer: func(library *bundle.Library) (lang.Analyzer, error) {
 			b, err := library.Open(analysisBundle)
 			if err != nil {

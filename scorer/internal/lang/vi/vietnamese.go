@@ -33,6 +33,12 @@ func Language() lang.Language {
 		Variants:    tokenizer.Variants(shape),
 		Count:       count,
 		Formulas:    formula.Vietnamese,
+
+		ExplainBundle: "vi-explain",
+		Constructions: constructions,
+		WordReason:    wordReason,
+		Thesaurus:     func(b *bundle.Bundle, _ lang.Analyzer) (lang.Thesaurus, error) { return readThesaurus(b, tokenizer) },
+
 		Analyzer: func(library *bundle.Library) (lang.Analyzer, error) {
 			b, syllables, err := open(library)
 			if err != nil {

@@ -1,0 +1,156 @@
+package en
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/lang/tagger"
+	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
+)
+
+// thesaurus lists a verb under its past and its participles too, since the analyzer can
+// only guess the lemma of a rare one.
+type thesaurus map[lang.Headword][]lang.Synonym
+
+// inflectedVerb stands in a headword for the part of speech of such a form.
+const inflectedVerb = "VERB form"
+
+// american respells the British endings that the table does not list.
+var american = strings.NewReplacer("isation", "ization", "ised", "ized", "ising", "izing", "ise", "ize", "yse", "yze", "our", "or")
+
+func readThesaurus(b *bundle.Bundle, _ lang.Analyzer) (lang.Thesaurus, error) {
+	table, err := lang.ReadSynonyms(b, strings.ToLower)
+	if err != nil {
+		return nil, err
+	}
+	t := thesaurus(maps.Clone(table))
+	for _, headword := range slices.SortedFunc(maps.Keys(table), func(a, b lang.Headword) int { return strings.Compare(a.Lemma, b.Lemma) }) {
+		if headword.POS == "VERB" {
+			for _, tag := range []string{"VBD", "VBN", "VBG"} {
+				t[lang.Headword{Lemma: conjugate(headword.Lemma, tag), POS: inflectedVerb}] = table[headword]
+			}
+		}
+	}
+	return t, nil
+}
+
+func (t thesaurus) find(word, pos string) []lang.Synonym {
+	if synonyms := t[lang.Headword{Lemma: word, POS: pos}]; synonyms != nil || len(word) < 6 {
+		return synonyms
+	}
+	return t[lang.Headword{Lemma: american.Replace(word), POS: pos}]
+}
+
+var (
+	// particles follow a pronoun object: "give it up".
+	particles    = strings.Fields("up down out off away back apart together over aside")
+	prepositions = strings.Fields("of to for in on at with from by about into")
+)
+
+// Replacements implements [lang.Thesaurus].
+func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Replacement) {
+	synonyms, tag := t.lookUp(s, i)
+	for _, synonym := range synonyms {
+		words := fit(strings.Split(synonym.Lemma, " "), tag, s, i)
+		if words == nil {
+			continue
+		}
+		text := strings.Join(words, " ")
+		r := lang.Replacement{Text: lang.WithCapitalsOf(s.Written(i), text), Lemmas: synonym.Lemma}
+		if article := indefiniteArticle(text); isIndefiniteArticle(s.At(i-1)) && s.At(i-1).Form != article {
+			r.Also = &schema.Edit{Start: s.Tokens[i-1].Start, End: s.Tokens[i-1].End, Text: lang.WithCapitalsOf(s.Written(i-1), article)}
+		}
+		replacements = append(replacements, r)
+	}
+	return replacements
+}
+
+// lookUp returns a token's synonyms and the tag to inflect them for. A participle that
+// serves as an adjective is looked up as one.
+func (t thesaurus) lookUp(s *lang.Sentence, i int) ([]lang.Synonym, string) {
+	token := s.Tokens[i]
+	tag := tagger.DetailOf(token).Tag
+	if strings.Contains(token.Form, "'") || tag == "JJR" {
+		return nil, ""
+	}
+	if tag == "NNS" && t.find(token.Form, "NOUN") != nil {
+		return t.find(token.Form, "NOUN"), tag
+	}
+	synonyms := t.find(token.Lemma, token.POS)
+	if synonyms == nil && token.POS == "VERB" && tag != "VB" && strings.HasPrefix(token.Form, token.Lemma) && token.Form != token.Lemma {
+		synonyms = t.find(token.Form, inflectedVerb)
+	}
+	if tag == "VBN" || tag == "VBG" {
+		attributive := s.At(i+1).POS == "NOUN" && (s.At(i-1).POS == "DET" || s.At(i-1).POS == "ADJ")
+		if adjectives := t.find(token.Form, "ADJ"); attributive || adjectives != nil && synonyms == nil && tag == "VBN" {
+			return adjectives, "JJ"
+		}
+	}
+	if (tag == "VB" || tag == "NN") && token.Form != token.Lemma {
+		return nil, "" // The tag and the spelling disagree.
+	}
+	return synonyms, tag
+}
+
+// fit inflects a synonym's words for the place of a token, or returns nil if they do not fit it.
+func fit(words []string, tag string, s *lang.Sentence, i int) []string {
+	previous, next, last := s.At(i-1), s.At(i+1), words[len(words)-1]
+	phrase := len(words) > 1
+	switch {
+	case phrase && last == next.Form:
+		words = words[:len(words)-1] // "take part in", before "in"
+	case words[0] == previous.Lemma, last == next.Lemma:
+		return nil
+	case phrase && slices.Contains(prepositions, last) && !opensNounPhrase(next):
+		return nil
+	}
+	head := 0
+	switch tag {
+	case "NN", "NNS":
+		if head = slices.IndexFunc(words, func(word string) bool { return slices.Contains(prepositions, word) }) - 1; head < 0 {
+			head = len(words) - 1
+		}
+		words[head] = decline(words[head], tag, s, i)
+	case "JJ", "RB":
+		graded := previous.Form == "more" || previous.Form == "most"
+		if graded && (phrase || countSyllables(last) == 1 || tag == "JJ" && endsInConsonantY(last)) ||
+			phrase && tag == "JJ" && (next.POS == "NOUN" || next.POS == "ADJ") && (words[0] != "very" || previous.POS == "ADV") ||
+			phrase && words[0] == "very" && previous.POS == "ADV" {
+			return nil
+		}
+	default:
+		if phrase && slices.Contains(particles, last) && slices.Contains([]string{"it", "them", "him", "me", "us", "you"}, next.Form) {
+			return nil
+		}
+		words[0] = conjugate(words[0], tag)
+	}
+	if words[head] == "" {
+		return nil
+	}
+	return words
+}
+
+// decline returns a noun in the number of a token, or "" if it cannot be counted as that is.
+func decline(noun, tag string, s *lang.Sentence, i int) string {
+	if tag == "NNS" {
+		return plural(noun)
+	}
+	for s.At(i-1).POS == "ADJ" {
+		i--
+	}
+	if isPlural(noun) || isMass(noun) && isIndefiniteArticle(s.At(i-1)) {
+		return ""
+	}
+	return noun
+}
+
+func isIndefiniteArticle(word *lang.Analysis) bool {
+	return word.POS == "DET" && (word.Form == "a" || word.Form == "an")
+}
+
+func opensNounPhrase(word *lang.Analysis) bool {
+	return slices.Contains([]string{"DET", "NOUN", "PROPN", "PRON", "ADJ", "NUM"}, word.POS)
+}

@@ -1,0 +1,53 @@
+package vi
+
+import (
+	"strings"
+
+	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/lang/tagger"
+	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
+)
+
+// thesaurus has each synonym's normalised spelling as its Form.
+type thesaurus map[lang.Headword][]lang.Synonym
+
+func readThesaurus(b *bundle.Bundle, tokenizer *tagger.Tokenizer) (lang.Thesaurus, error) {
+	table, err := lang.ReadSynonyms(b, tokenizer.Normalize)
+	for _, synonyms := range table {
+		for i := range synonyms {
+			synonyms[i].Form = tokenizer.Normalize(synonyms[i].Lemma)
+		}
+	}
+	return thesaurus(table), err
+}
+
+// alike lists the tags that a word may have in the table, by the tagger's tag. Vietnamese
+// adjectives are stative verbs and serve as adverbs, so the two often differ there.
+var alike = map[string][]string{
+	"NOUN": {"NOUN"}, "VERB": {"VERB", "ADJ"}, "ADJ": {"ADJ", "VERB", "ADV"}, "ADV": {"ADV", "ADJ"}, "X": {"ADJ", "VERB"},
+}
+
+// Replacements implements [lang.Thesaurus].
+func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Replacement) {
+	var synonyms []lang.Synonym
+	for _, pos := range alike[s.At(i).POS] {
+		if synonyms = t[lang.Headword{Lemma: s.At(i).Form, POS: pos}]; synonyms != nil {
+			break
+		}
+	}
+	if synonyms == nil || i > 0 && s.At(i-1).Word && tagger.DetailOf(s.Tokens[i]).Shape == tagger.Capital {
+		return nil // A capital inside a sentence marks a name or a title.
+	}
+	for _, synonym := range synonyms {
+		if !meet(s.At(i-1).Form, synonym.Form) && !meet(synonym.Form, s.At(i+1).Form) {
+			replacements = append(replacements, lang.Replacement{Text: lang.WithCapitalsOf(s.Written(i), synonym.Lemma), Lemmas: synonym.Form})
+		}
+	}
+	return replacements
+}
+
+// meet reports whether one word ends with the syllable that begins the next.
+func meet(first, second string) bool {
+	syllable, _, _ := strings.Cut(second, " ")
+	return first[strings.LastIndexByte(first, ' ')+1:] == syllable
+}
