@@ -263,7 +263,7 @@ func TestSentencesInAnotherLanguageAreSkipped(t *testing.T) {
 		markedCase{marked: "⟦Cat.⟧\nMèo.\n⟦Dog.⟧\nChó.\n⟦Fish.⟧\nCá.\n⟦Bird.⟧\nChim."},
 		markedCase{marked: "⟦I run.⟧ Em chạy. ⟦Look at me!⟧ Nhìn em này! ⟦Good night, Mom.⟧ Mẹ ngủ ngon."},
 		markedCase{marked: "⟦The little cat is asleep on the chair.⟧\nنام القط.\n⟦The boy eats.⟧\nأكل الولد.\n⟦OK!⟧"},
-		markedCase{marked: "ذهب الولد إلى المدرسة في الصباح. ⟦بچه‌ها فردا صبح به مدرسه می‌روند.⟧ ثم عاد إلى البيت مع أخته."},
+		markedCase{marked: "ذهب الولد إلى المدرسة في الصباح. ⟦بچه\u200cها فردا صبح به مدرسه می\u200cروند.⟧ ثم عاد إلى البيت مع أخته."},
 		markedCase{marked: "The cat is asleep.\n⟦El gato está dormido.⟧\nThe dog runs out.\n⟦El perro sale corriendo.⟧\nThe child plays.\n⟦El niño juega.⟧"},
 		markedCase{marked: "The cat sat on the mat. ⟦猫坐在垫子上。⟧ The dog ran to the barn."},
 	)

@@ -201,8 +201,8 @@ func (p *page) isClosed(name string, at int) bool {
 // holdsPageNumber reports whether a page break holds no more than its number. Some
 // books wrap the page's text in it.
 func (p *page) holdsPageNumber(name string, at int) bool {
-	content, closed := p.content(name, at)
-	return closed && len(content) <= maxSample && pageNumber().MatchString(sample(content))
+	content, closed := upToTag(name, p.prose.source[at:min(len(p.prose.source), at+maxSample)])
+	return closed && pageNumber().MatchString(sample(content))
 }
 
 // startDrawnLine parts a line of an SVG picture's text from the one before. A sentence
@@ -218,7 +218,10 @@ func (p *page) startDrawnLine(name string, at int) {
 // content returns the source from an offset to the next tag of a name, and
 // whether that is an end tag. Stopping at a start tag too keeps the work linear.
 func (p *page) content(name string, start int) (content []byte, closed bool) {
-	source := p.prose.source[start:]
+	return upToTag(name, p.prose.source[start:])
+}
+
+func upToTag(name string, source []byte) (content []byte, closed bool) {
 	for at := 0; ; {
 		distance := bytes.IndexByte(source[at:], '<')
 		if distance < 0 {

@@ -93,7 +93,8 @@ func (r Rules) ends(s stop) bool {
 	case s.spaced && (s.dots != 1 || s.closer != 0) && strings.HasPrefix(s.after, " http"):
 		return true
 	case s.dots >= 3:
-		return capital && (s.closer == 0 || r.endsQuotation(s)) && !(s.dots == 3 && strings.HasSuffix(s.before, " ") && strings.HasPrefix(s.after, " I ")) // Else the speaker hesitates.
+		hesitates := !capital || s.dots == 3 && strings.HasSuffix(s.before, " ") && strings.HasPrefix(s.after, " I ")
+		return !hesitates && (s.closer == 0 || r.endsQuotation(s))
 	case s.closer != 0:
 		return r.endsQuotation(s)
 	case unicode.Is(unicode.Pd, s.next) && r.namesSpeaker(s.after):

@@ -5,23 +5,24 @@ import (
 	"testing"
 )
 
-// foreignParagraphs are model-written, one to a line. The identifier was not fitted on them.
+// foreignParagraphs are model-written, one to a line, with | for a zero-width non-joiner.
+// The identifier was not fitted on them.
 var foreignParagraphs = map[string]string{
-	"Persian": `گربه کوچک روی دیوار نشسته بود. پرنده‌ای از بالای سرش گذشت.
-مادربزرگ هر شب برای ما قصه می‌گوید. ما کنار بخاری می‌نشینیم و گوش می‌دهیم.
-باران تندی بارید و کوچه پر از آب شد. سارا چکمه‌هایش را پوشید.
+	"Persian": `گربه کوچک روی دیوار نشسته بود. پرنده|ای از بالای سرش گذشت.
+مادربزرگ هر شب برای ما قصه می|گوید. ما کنار بخاری می|نشینیم و گوش می|دهیم.
+باران تندی بارید و کوچه پر از آب شد. سارا چکمه|هایش را پوشید.
 علی توپ دارد. توپ علی قرمز است.
 بابا آب داد. بابا نان داد.
-دولت اعلام کرد که قیمت برق از ماه آینده افزایش می‌یابد. کارشناسان نسبت به تورم هشدار دادند.
-تحقیقات علمی نشان می‌دهد که ورزش منظم تأثیر مثبتی بر سلامت قلب دارد.
-قانون اساسی حقوق ملت را تضمین می‌کند و استقلال قضات را محترم می‌شمارد.
+دولت اعلام کرد که قیمت برق از ماه آینده افزایش می|یابد. کارشناسان نسبت به تورم هشدار دادند.
+تحقیقات علمی نشان می|دهد که ورزش منظم تأثیر مثبتی بر سلامت قلب دارد.
+قانون اساسی حقوق ملت را تضمین می|کند و استقلال قضات را محترم می|شمارد.
 روباه گرسنه به باغ رفت. انگورها بالا بودند و دستش نرسید.
-زنبور عسل از گل‌ها شهد جمع می‌کند. کندو خانه اوست.
+زنبور عسل از گل|ها شهد جمع می|کند. کندو خانه اوست.
 ديروز با پدرم به بازار رفتيم. يك كيلو سيب و دو نان خريديم.
 معلم وارد كلاس شد و درس تاريخ را شروع كرد. همه ساكت بودند.
 حضرت محمد در مکه متولد شد و بعد به مدینه هجرت کرد.
 زمستان آمد. برف همه جا را سفید کرد.
-کتابخانه شهر ما بزرگ است. من هر هفته دو کتاب امانت می‌گیرم.`,
+کتابخانه شهر ما بزرگ است. من هر هفته دو کتاب امانت می|گیرم.`,
 	"Urdu": `ایک جنگل میں ایک شیر رہتا تھا۔ سب جانور اس سے ڈرتے تھے۔
 امی نے کھانا پکایا۔ ہم سب نے مل کر کھایا۔
 آج موسم بہت اچھا ہے۔ بچے باغ میں کھیل رہے ہیں۔
@@ -42,7 +43,7 @@ Maman prépare un gâteau au chocolat. Nous attendons dans la cuisine.
 Il pleut depuis ce matin. Paul regarde par la fenêtre.
 Léa a un vélo. Son vélo est rouge.
 Le gouvernement annonce une réforme importante du système de transport public.
-La photosynthèse transforme l'énergie solaire en énergie chimique.
+La photosynthèse change l'énergie solaire en énergie chimique.
 Un loup avait faim. Il frappa à la porte de la petite maison.
 « Où est mon chapeau ? » demande Tom. « Sur ta tête ! » répond sa sœur.
 Nous partons en vacances demain. Papa charge la voiture.
@@ -73,7 +74,7 @@ func TestVerifyForeignParagraphsAreRefused(t *testing.T) {
 	tell := detector(t)
 	var tried, refused int
 	for name, paragraphs := range foreignParagraphs {
-		for paragraph := range strings.SplitSeq(paragraphs, "\n") {
+		for paragraph := range strings.SplitSeq(strings.ReplaceAll(paragraphs, "|", "\u200c"), "\n") {
 			for _, stated := range []string{"", "ar", "vi", "en"} {
 				if tried++; tell(stated, paragraph) == unsupported {
 					refused++

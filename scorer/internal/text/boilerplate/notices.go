@@ -65,7 +65,7 @@ func (l *line) formula() int {
 // imprint judges a line such as "Printed in Lagos" or "ISBN 978-0-00-000000-2".
 func (l *line) imprint() verdict {
 	size, kinds := l.label()
-	if !kinds.is(Imprint) && !(l.tokens[0].kind.is(Self) && len(l.tokens) > 1 && l.kinds.is(Imprint)) {
+	if !kinds.is(Imprint) && (!l.tokens[0].kind.is(Self) || !l.kinds.is(Imprint)) {
 		return verdict{}
 	}
 	w, stopped := l.wording(max(size, 1), len(l.tokens)), l.stopped()

@@ -65,7 +65,7 @@ const (
 	continued
 )
 
-func (k Kind) is(any Kind) bool { return k&any != 0 }
+func (k Kind) is(kinds Kind) bool { return k&kinds != 0 }
 
 // phrases has the kinds of each phrase, by its folded words with a space after each.
 type phrases map[string]Kind
