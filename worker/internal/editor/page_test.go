@@ -73,8 +73,9 @@ func TestPage(t *testing.T) {
 		const markup = `<img src=x onerror="document.title='run'"><b>نام الأرنب الصغير في بيته الكبير</b> &amp; طلع القمر فوق الجبل</textarea>`
 		page := open(t).choose("#language", "ar")
 		page.MustElement("#draft").MustFocus()
-		page.MustInsertText(story("ar") + markup)
-		page.settle().expect("text", page.texts("#marks"), []string{story("ar") + markup})
+		pasted := strings.Repeat("نام الأرنب الصغير في بيته. ", 30) + markup // With less prose it would be refused as HTML.
+		page.MustInsertText(pasted)
+		page.settle().expect("text", page.texts("#marks"), []string{pasted})
 		page.expect("marked", strings.Contains(strings.Join(page.texts("#marks .sentence"), " "), "<b>نام"), true)
 		page.expect("elements", page.texts("#marks :not(div, span), aside img, aside button span *"), []string{})
 		page.expect("title", page.texts("title"), []string{"readlevel"})
