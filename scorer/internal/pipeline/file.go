@@ -31,6 +31,11 @@ func extractFile(d *doc) error {
 	read.Format, read.Include = d.Format, append(slices.Clip(d.Include), schema.IncludeText)
 	d.Document = &read
 	d.sources = []source{{&text.Prose{Text: read.Text, Skipped: d.book.Skipped}, text.NewRuler(read.Text, d.Offsets)}}
+	if !d.skips() { // Even all of a text is only what its reader sees.
+		d.skipped = slices.DeleteFunc(slices.Clone(d.book.Skipped), func(skip text.Skip) bool {
+			return skip.Reason != schema.SkippedDeleted && skip.Reason != schema.SkippedHidden
+		})
+	}
 	return nil
 }
 

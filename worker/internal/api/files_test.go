@@ -84,6 +84,13 @@ func TestFiles(t *testing.T) {
 		}
 	})
 
+	t.Run("skipping nothing levels a contents entry, but no deleted words", func(t *testing.T) {
+		file := schematest.DOCX(schematest.Paragraph("TOC1", "Ducks") + "<w:del>" + schematest.Paragraph("", hen) + "</w:del>" + schematest.Paragraph("", duck))
+		if got := sentences(s.post(t, "/v1/score?skip=none", string(file.Zip(t))).result(t)); !slices.Equal(got, []string{"Ducks", duck}) {
+			t.Errorf("got %q", got)
+		}
+	})
+
 	t.Run("a bad file gets its error", func(t *testing.T) {
 		for name, file := range map[string]string{"a.pdf": "%PDF-1.7 and no more", "a.docx": "PK\x03\x04 and no more"} {
 			if failure := s.scoreFile(t, stream, name, []byte(file)).Error; failure == nil || failure.Code != schema.UnreadableFile {

@@ -112,11 +112,13 @@ func (d *docx) readChunk(name string, skip schema.SkipReason) error {
 		d.out.add(toUTF8(content, "text/plain"), skip)
 		return nil
 	}
-	prose, err := extractPage(toUTF8(content, contentType))
+	source := toUTF8(content, contentType)
+	prose, err := extractPage(source)
 	if err == nil && skip != "" {
 		d.out.add(prose.Text, skip)
 	} else if err == nil {
 		d.out.addWith(prose.Text, prose.Skipped)
+		d.out.addOmitted(source, prose.Omitted)
 	}
 	return err
 }

@@ -68,7 +68,7 @@ func readEPUB(out *writer, a *archive) error {
 // page is an XHTML or SVG file of an EPUB.
 type page struct {
 	name   string
-	source []byte
+	source string
 	prose  *text.Prose
 	// entries are those of the table of contents that point into the page.
 	entries []link
@@ -83,11 +83,11 @@ func readPage(a *archive, name string, entries []link) (*page, error) {
 	if !utf8.Valid(source) {
 		return nil, schema.Errorf(schema.UnreadableFile, "the book's page %.80q is locked by DRM or is not UTF-8; use a copy of the book without DRM", name)
 	}
-	p := &page{name: name, source: source, entries: entries}
-	if p.prose, err = extractPage(string(source)); err != nil {
+	p := &page{name: name, source: string(source), entries: entries}
+	if p.prose, err = extractPage(p.source); err != nil {
 		return nil, err
 	}
-	p.structure = findStructure(source, entries)
+	p.structure = findStructure(p.source, entries)
 	return p, nil
 }
 
@@ -139,6 +139,7 @@ func (p *page) write(out *writer, linear bool) {
 	} else {
 		out.addWith(prose, p.prose.Skipped)
 	}
+	out.addOmitted(p.source, p.prose.Omitted)
 }
 
 // lineAt returns where the line of prose starts that is at or follows an offset of the source.
@@ -164,7 +165,7 @@ func (p *page) skipReason() schema.SkipReason {
 	named := imprintName.MatchString(strings.TrimSuffix(path.Base(p.name), path.Ext(p.name))) ||
 		len(p.entries) == 1 && imprintName.MatchString(p.entries[0].title)
 	switch {
-	case (named || is("copyright-page", "imprint", "colophon", "imprimatur")) && p.isShorterThan(tooLongForImprint) && !laterHeading.Match(p.source):
+	case (named || is("copyright-page", "imprint", "colophon", "imprimatur")) && p.isShorterThan(tooLongForImprint) && !laterHeading.MatchString(p.source):
 		return schema.SkippedImprint
 	case is("title-page", "titlepage", "halftitlepage", "cover") && isTitles(p.prose.Text):
 		return schema.SkippedCredits
@@ -192,7 +193,7 @@ func (p *page) without(skips []text.Skip) string {
 
 // withLinkedEntries returns the page's skips, and one for each line that is a single link.
 func (p *page) withLinkedEntries() []text.Skip {
-	skips, links := slices.Clone(p.prose.Skipped), linkElement.FindAllIndex(p.source, maxIndexElements)
+	skips, links := slices.Clone(p.prose.Skipped), linkElement.FindAllStringIndex(p.source, maxIndexElements)
 	for kept := range text.Between(p.prose.Skipped, len(p.prose.Text)) {
 		at := kept.Start
 		for line := range strings.Lines(kept.Of(p.prose.Text)) {

@@ -23,12 +23,12 @@ type structure struct {
 
 type heading struct{ start, end, depth int }
 
-func findStructure(source []byte, entries []link) structure {
+func findStructure(source string, entries []link) structure {
 	s, wanted := structure{anchors: map[string]int{"": 0}}, map[string]bool{}
 	for _, entry := range entries {
 		wanted[entry.fragment] = entry.fragment != ""
 	}
-	tokens := html.NewTokenizer(bytes.NewReader(source))
+	tokens := html.NewTokenizer(strings.NewReader(source))
 	for at, size, elements := 0, 0, 0; ; at += size {
 		kind := tokens.Next()
 		size = len(tokens.Raw())

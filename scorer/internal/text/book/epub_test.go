@@ -89,6 +89,7 @@ func TestEPUBReportsThePagesAroundItsText(t *testing.T) {
 		{"a title page", guided("title-page", "<h1>Cats</h1><p>Ann Lee"), "{credits: Cats|Ann Lee}|" + tale},
 		{"the contents", guided("toc", "<h1>Contents</h1>"+contents), "{index: Contents|Who sat?|Two}|" + tale},
 		{"a page outside the reading order", replaced(epub("", "A note.", tale), opf, `idref="p0"`, `idref="p0" linear="no"`), "{note: A note.}|" + tale},
+		{"deleted words", epub("", "<p>The <del>big old</del> dog ran.", tale), "The dog ran.|{deleted: big old}|" + tale},
 		{"contents before a chapter", guided("toc", contents+chapter), "{index: Who sat?|Two}|One|The dog ran.|" + tale},
 		{"a title before a chapter", guided("title-page", chapter), "One|The dog ran.|" + tale},
 		{"rights before a chapter", guided("copyright-page", "<p>Ours</p>"+chapter), "Ours|One|The dog ran.|" + tale},

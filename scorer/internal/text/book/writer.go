@@ -51,6 +51,15 @@ func (w *writer) addWith(lines string, skipped []text.Skip) {
 	}
 }
 
+// addOmitted writes, as skipped lines, what was left out from within the lines of an HTML source.
+func (w *writer) addOmitted(source string, omitted []text.Skip) {
+	for _, skip := range omitted {
+		if words := text.WithoutTags(skip.Of(source)); text.HasLetter(words) {
+			w.add(words, skip.Reason)
+		}
+	}
+}
+
 // fits reports whether so many more bytes may be written, and sets err if not.
 func (w *writer) fits(bytes int) bool {
 	switch {

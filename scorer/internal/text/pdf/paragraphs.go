@@ -175,7 +175,8 @@ func (l bodyLine) continuesIn(next bodyLine) bool {
 		return true
 	}
 	// A designer has broken the line within a sentence, or a picture has narrowed it.
-	return !finished && unicode.IsLower(first) && (sameBlock || math.IsInf(l.leading(next), 1))
+	const paragraphLeading = 1.8
+	return !finished && unicode.IsLower(first) && (sameBlock && l.leading(next) < paragraphLeading || math.IsInf(l.leading(next), 1))
 }
 
 func (l bodyLine) isIndentedFrom(previous bodyLine) bool {

@@ -59,6 +59,7 @@ func TestWrappedLinesAreJoinedAndOthersAreNot(t *testing.T) {
 		"over a page's end":   {pages(lines(72, 200, 12, full), lines(72, 600, 12, "Owl asleep.")), full + " Owl asleep."},
 		"verse":               {pages(lines(72, 600, 12, "The rain is on the roof", "The wind is in the tree", "And I am in my bed")), "The rain is on the roof|The wind is in the tree|And I am in my bed"},
 		"a designer's breaks": {pages(lines(200, 400, 24, "Sam has", "a big red ball.", "He kicks it.")), "Sam has a big red ball.|He kicks it."},
+		"short paragraphs":    {pages(lines(72, 600, 12, "Sam has") + lines(72, 574, 12, "a ball.")), "Sam has|a ball."},
 		"a list":              {pages(lines(72, 600, 12, full, "- milk", "- eggs")), full + "|- milk|- eggs"},
 		"two columns": {
 			pages(lines(72, 600, 12, "On the first day of the week", "we went down to the sea with", "our dog and our good friend") + lines(320, 600, 12, "Anna.", "It rained.")),
