@@ -8,7 +8,7 @@ LINTER  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 DATA    ?= $(wildcard ../shared/data)
 BENCH    = go run -trimpath ./ops/bench $(if $(DATA),--data $(DATA))
 FUZZTIME ?= 10m
-BUNDLES := language-id ar-morphology ar-diacritics vi-analysis en-analysis en-onestop
+BUNDLES := language-id ar-morphology ar-barec ar-diacritics vi-analysis vi-grade en-analysis en-grade en-onestop
 BUNDLES += ar-explain vi-explain en-explain
 
 .PHONY: build run test test-race test-examples verify faults fuzz bench gpu-check soak lint test-trainer trainer data $(BUNDLES)

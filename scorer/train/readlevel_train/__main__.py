@@ -22,11 +22,14 @@ COMMANDS = {
     "vi-explain": ("explain", "rebuild the built-in Vietnamese reasons and easier words"),
     "en-explain": ("explain", "rebuild the built-in English reasons and easier words"),
     "language-id": ("language_id", "rebuild the built-in language identifier"),
+    "ar-barec": ("ar_barec", "rebuild the built-in Arabic level bundle"),
     "ar-morphology": ("ar_morphology", "rebuild the built-in Arabic morphology"),
     "ar-diacritics": ("ar_diacritics", "rebuild the built-in Arabic diacritizer"),
     "vi-analysis": ("vi_analysis", "rebuild the built-in Vietnamese analysis"),
+    "vi-grade": ("vi_grade", "rebuild the built-in Vietnamese level bundle"),
+    "en-grade": ("en_grade", "rebuild the built-in English level bundle"),
     "en-analysis": ("en_analysis", "rebuild the built-in English analysis"),
-    "en-onestop": ("en_onestop", "rebuild the built-in English level bundle"),
+    "en-onestop": ("en_onestop", "rebuild the built-in bundle for OneStopEnglish's three levels"),
 }
 
 

@@ -82,8 +82,11 @@ class Bundle:
 
     def features(self, documents: Iterable[Json], *flags: str) -> list[Json]:
         """Return what `readlevel features` writes for document messages with this level bundle."""
+        return list(self.stream_features(documents, *flags))
+
+    def stream_features(self, documents: Iterable[Json], *flags: str) -> Iterator[Json]:
         with self.provisional() as model_dir:
-            return list(worker.checked(worker.features(self._addressed(documents), *flags, model_dir=model_dir)))
+            yield from worker.checked(worker.features(self._addressed(documents), *flags, model_dir=model_dir))
 
     def _addressed(self, documents: Iterable[Json]) -> Iterator[Json]:
         return (document | {"language": self.language, "model": self.name} for document in documents)

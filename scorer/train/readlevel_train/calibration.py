@@ -13,6 +13,7 @@ from readlevel_train.arrays import Floats, Ints
 from readlevel_train.bundle import Bundle, Part
 from readlevel_train.data import splits
 from readlevel_train.data.barec import Sentence
+from readlevel_train.models.head import Head, Linear
 from readlevel_train.worker import Json
 
 CUT_STEP = 0.05
@@ -20,9 +21,9 @@ NARROWEST_LEVEL = 8
 """The fewest steps between two cuts, so that the model can give every level."""
 BLUR = 0.25
 """Scores are blurred by this much while the cuts are fitted, so that no single sentence decides a cut."""
-WITHIN_ONE_WEIGHT, ACCURACY_WEIGHT = 0.15, 0.05
-SOFTNESS = 0.7
-"""The temperature of the binary's `score.soft_max`."""
+WITHIN_ONE_WEIGHT, ACCURACY_WEIGHT = 0.15, 0.1
+HARDEST = "score.top2"
+"""The summary that a document's level is fitted on: the mean score of its two hardest sentences."""
 FEWEST_DOCUMENTS = 20
 CONFIDENCE_BANDS = (0.0, 0.4, 0.6, 0.8, 1.0)
 
@@ -64,17 +65,16 @@ def fit_confidence(uncalibrated: Floats, within_one: np.ndarray) -> Json:
     return {"slope": round(float(fitted.coef_[0, 0]), 4), "intercept": round(float(fitted.intercept_[0]), 4)}
 
 
-def fit_aggregation(soft_maxima: Floats, gold: Ints) -> Json | None:
-    """Return the manifest's "aggregation", or None if the documents are too few or all alike.
+def fit_document_level(hardest: Floats, gold: Ints) -> Linear | None:
+    """Return a line through the documents' hardest scores, or None if the documents are too few or all alike.
 
     The line keeps the spread of the gold levels. Least squares would pull every document toward their mean, which lifts
     an easy story when the labelled documents are hard ones.
     """
-    if len(gold) < FEWEST_DOCUMENTS or not soft_maxima.std() or not gold.std():
+    if len(gold) < FEWEST_DOCUMENTS or not hardest.std() or not gold.std():
         return None
-    slope = float(gold.std() / soft_maxima.std())
-    intercept = float(gold.mean() - slope * soft_maxima.mean())
-    return {"intercept": round(intercept, 4), "slope": round(slope, 4), "softness": SOFTNESS} if slope >= 1e-4 else None
+    slope = float(gold.std() / hardest.std())
+    return Linear(float(gold.mean() - slope * hardest.mean()), {HARDEST: slope}) if slope >= 1e-4 else None
 
 
 class HeldOut:
@@ -98,6 +98,22 @@ class HeldOut:
 def column(answers: Sequence[Json], key: str) -> np.ndarray:
     """Return one field of all the sentences in the binary's answers."""
     return np.array([sentence.get(key, 0) for answer in answers for sentence in answer["sentences"]])
+
+
+def confidence_table(confidences: Floats, within_one: np.ndarray) -> str:
+    """Return a model card's table of how often sentences are within one level, by their confidence."""
+    bands = np.digitize(confidences, CONFIDENCE_BANDS[1:-1])
+    rows = [
+        [
+            "{} to {}".format(*CONFIDENCE_BANDS[band : band + 2]),
+            own.sum(),
+            confidences[own].mean(),
+            within_one[own].mean(),
+        ]
+        for band in np.unique(bands)
+        for own in [bands == band]
+    ]
+    return cards.table(["Confidence", "Sentences", "Mean confidence", "Within one"], rows)
 
 
 @dataclass(frozen=True)
@@ -135,21 +151,8 @@ class Measured:
                 ["Mean signed error", *(f"{each['signed_error']:+.1f}" for each in sentences.levels)],
             ],
         )
-        confidences, near = column(self.results, "confidence"), np.abs(column(self.results, "level") - gold) <= 1
-        bands = np.digitize(confidences, CONFIDENCE_BANDS[1:-1])
-        by_confidence = cards.table(
-            ["Confidence", "Sentences", "Mean confidence", "Within one"],
-            [
-                [
-                    "{} to {}".format(*CONFIDENCE_BANDS[band : band + 2]),
-                    own.sum(),
-                    confidences[own].mean(),
-                    near[own].mean(),
-                ]
-                for band in np.unique(bands)
-                for own in [bands == band]
-            ],
-        )
+        near = np.abs(column(self.results, "level") - gold) <= 1
+        by_confidence = confidence_table(column(self.results, "confidence"), near)
         return "\n\n".join([overall, by_level, by_confidence])
 
 
@@ -161,8 +164,8 @@ class Calibration:
         # With any cuts, a sentence's score is its expected level.
         answers = self._ask(np.arange(1.5, levels).tolist())
         self._scores, self._has_words = column(answers, "score"), column(answers, "words") > 0
-        self._soft_maxima = np.array([answer.get("summary", {}).get("score.soft_max", 0) for answer in answers])
-        # A document of one sentence gets that sentence's level, whatever the aggregation.
+        self._hardest = np.array([answer.get("summary", {}).get(HARDEST, 0) for answer in answers])
+        # A document of one sentence gets that sentence's level, whatever the line.
         self._several = np.array([len(set(message["sentences"])) > 1 for message in self._held_out.messages])
 
         everything = np.ones(len(answers), bool)
@@ -182,6 +185,10 @@ class Calibration:
             results.update(zip(inside, self._fitted(fold_of != fold).score(messages[i] for i in inside), strict=True))
         return Measured(self._held_out, [results[index] for index in range(len(messages))])
 
+    def document_level(self, documents: np.ndarray | bool = True) -> Linear | None:
+        chosen = documents & self._several
+        return fit_document_level(self._hardest[chosen], self._held_out.document_gold[chosen])
+
     def _ask(self, cuts: list[float]) -> list[Json]:
         return (self._bundle | Part({"decoding": {"cuts": cuts}})).features(self._held_out.messages, "--scores")
 
@@ -191,7 +198,6 @@ class Calibration:
 
     def _fitted(self, documents: np.ndarray) -> Bundle:
         levels: Json = {"decoding": {"cuts": self._cuts(documents), "confidence": self._confidence}}
-        chosen = documents & self._several
-        if aggregation := fit_aggregation(self._soft_maxima[chosen], self._held_out.document_gold[chosen]):
-            levels["aggregation"] = aggregation
+        if level := self.document_level(documents):
+            levels["head"] = Head(level).json()
         return self._bundle | Part(levels)

@@ -107,7 +107,7 @@ def train_rows(
     all_weights = torch.ones(len(rows)) if weights is None else torch.tensor(weights, dtype=torch.float32)
     train(
         module,
-        [batch for _ in range(schedule.epochs) for batch in _batches(lengths, schedule.batch, random)],
+        [batch for _ in range(schedule.epochs) for batch in batches(lengths, schedule.batch, random)],
         lambda batch: Batch((_padded(rows, batch),), (all_targets[batch], all_weights[batch])),
         lambda output, target, weight: (loss(output, target) * weight).sum() / schedule.batch,
         lambda: [torch.optim.AdamW(module.parameters(), schedule.rate, weight_decay=schedule.decay, fused=True)],
@@ -120,14 +120,14 @@ def predict(module: nn.Module, rows: Sequence[Tensor]) -> Floats:
     device = _device()
     module.to(device).eval()
     order = np.argsort([len(row) for row in rows], kind="stable")
-    batches = np.array_split(order, math.ceil(len(rows) / PREDICTION_BATCH))
+    groups = np.array_split(order, math.ceil(len(rows) / PREDICTION_BATCH))
     with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda" and _has_bfloat16(device)):
-        outputs = [module(*_moved([_padded(rows, batch)], device)).float() for batch in batches]
+        outputs = [module(*_moved([_padded(rows, batch)], device)).float() for batch in groups]
     module.cpu()
     return torch.cat(outputs).cpu().numpy()[np.argsort(order)]
 
 
-def _batches(lengths: Ints, size: int, random: np.random.Generator) -> list[Ints]:
+def batches(lengths: Ints, size: int, random: np.random.Generator) -> list[Ints]:
     """Return batches of similar lengths. Length predicts the level, so noise keeps a batch from having only one."""
     order = np.argsort(np.log(lengths + 2) + random.uniform(0, 0.6, len(lengths)))
     return [order[start : start + size] for start in random.permutation(np.arange(0, len(order), size))]

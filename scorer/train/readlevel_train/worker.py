@@ -46,16 +46,16 @@ def checked(answers: Iterable[Json]) -> Iterator[Json]:
         yield answer
 
 
+def in_messages(texts: Sequence[str]) -> Iterator[Json]:
+    """Yield document messages that hold the texts as sentences."""
+    for start in range(0, len(texts), SENTENCES_PER_MESSAGE):
+        end = start + SENTENCES_PER_MESSAGE
+        yield {"id": f"the sentences from number {start + 1}", "sentences": texts[start:end]}
+
+
 def sentences(language: str, texts: Sequence[str], *flags: str, model_dir: Path | None = None) -> Iterator[Json]:
     """Yield what `readlevel features` writes for each text, taken as one sentence."""
-    documents = (
-        {
-            "id": f"the sentences from number {start + 1}",
-            "language": language,
-            "sentences": texts[start : start + SENTENCES_PER_MESSAGE],
-        }
-        for start in range(0, len(texts), SENTENCES_PER_MESSAGE)
-    )
+    documents = (message | {"language": language} for message in in_messages(texts))
     for answer in checked(features(documents, *flags, model_dir=model_dir)):
         yield from answer["sentences"]
 
@@ -92,6 +92,13 @@ def evaluate(gold: ArrayLike, given: ArrayLike) -> Agreement:
         raise InputError(f"`readlevel eval` failed: {process.stderr.strip()}")
     metrics = json.loads(process.stdout)["documents"]
     return Agreement(*(metrics[field.name] for field in fields(Agreement)))
+
+
+def copy_default_bundle(language: str, folder: Path) -> None:
+    """Write the files of the bundle that levels a language into a new folder."""
+    command = [binary(), "models", "--copy", language, "--to", str(folder)]
+    if (process := subprocess.run(command, capture_output=True, encoding="utf-8")).returncode:
+        raise InputError(process.stderr.strip().removeprefix("readlevel: "))
 
 
 def _run(arguments: list[str], documents: Iterable[Json], model_dir: Path | None) -> Iterator[Json]:

@@ -179,7 +179,7 @@ def test_a_calibrated_bundle_is_as_confident_as_it_is_right_and_keeps_the_docume
     agreement = calibration.Measured(held_out, results).sentences()
     assert agreement.qwk > 0.85
     assert calibration.column(results, "confidence").mean() == pytest.approx(agreement.within_one, abs=0.02)
-    assert "aggregation" in fitted.content.levels
+    assert "head" in fitted.content.levels
     assert np.mean([each["level"] for each in results]) == pytest.approx(held_out.document_gold.mean(), abs=0.6)
 
 

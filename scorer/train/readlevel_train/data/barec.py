@@ -77,5 +77,5 @@ def columns(texts: Sequence[str], variant: str) -> list[Columns]:
     """Return each sentence as the worker gives it to a graph. A sentence with no tokens has empty columns."""
     return [
         {name: [sys.intern(value) for value in column or ()] for name, column in sentence["variants"][variant].items()}
-        for sentence in worker.sentences("ar", texts, "--variant", variant)
+        for sentence in worker.sentences("ar", texts, "--variant", variant, "--trim")
     ]

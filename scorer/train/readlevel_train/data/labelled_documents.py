@@ -117,7 +117,7 @@ def _key(label: str) -> str:
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", key)
 
 
-def _ngrams(text: str) -> set[int]:
+def ngrams(text: str) -> set[int]:
     """Return a hash of each word n-gram in a text."""
     words = re.findall(r"\w+", unicodedata.normalize("NFC", text).casefold())
     return {hash(tuple(words[start : start + NGRAM])) for start in range(max(len(words) - NGRAM, 0) + 1)}
@@ -129,7 +129,7 @@ def groups(documents: Sequence[Document]) -> Ints:
     first_of: dict[str, int] = {}
     links, sizes = [], []
     for index, document in enumerate(documents):
-        own = _ngrams(document.text)
+        own = ngrams(document.text)
         sizes.append(len(own))
         shared = Counter(other for ngram in own for other in holders[ngram][:3])
         links += [(index, other) for other, count in shared.items() if 5 * count >= min(len(own), sizes[other])]

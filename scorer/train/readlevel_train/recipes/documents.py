@@ -2,7 +2,7 @@
 
 import argparse
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from readlevel_train.models.document.bag import FORMS, Bag
 from readlevel_train.models.document.choices import TERMS, WindowClassifier
 from readlevel_train.models.document.classifiers import CLASSIFIERS
 from readlevel_train.models.document.regression import Regression
+from readlevel_train.models.own_scale import OwnScale
 from readlevel_train.recipes import options
 from readlevel_train.worker import Json
 
@@ -36,10 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "documents", type=Path, help="a CSV or JSON Lines file with text and level, or a folder of .txt"
     )
-    parser.add_argument("--language", required=True, help="vi, en, or another language with features")
+    parser.add_argument("--language", required=True, help="ar, vi or en")
     options.add_destination(parser)
     parser.add_argument("--levels", metavar="A,B,C", help="the levels' names, easiest first; numbers need none")
-    parser.add_argument("--classifier", choices=["ridge", *CLASSIFIERS], default="ridge", help="default: %(default)s")
+    parser.add_argument(
+        "--classifier", choices=["head", "ridge", *CLASSIFIERS], help="default: head for ar, and else ridge"
+    )
     parser.add_argument(
         "--features", choices=["statistical", "semantic", "joint"], default="statistical", help="default: %(default)s"
     )
@@ -56,6 +59,7 @@ def run(args: argparse.Namespace) -> None:
     name, documents, lists = options.bundle_name(args.out), labelled_documents.read(args.documents), _lists(args.lists)
     names, levels = labelled_documents.scale(documents, args.levels.split(",") if args.levels else ())
     labels = Labels.of(len(names), levels, labelled_documents.groups(documents))
+    args.classifier = args.classifier or ("head" if args.language == "ar" else "ridge")
     _check(args, labels)
     encoder = (
         None
@@ -63,31 +67,21 @@ def run(args: argparse.Namespace) -> None:
         else embeddings.Encoder(args.encoder or ENCODERS.get(args.language, ENCODERS["vi"]))
     )
     purpose = f"Levels {names[0]} to {names[-1]}, from {len(documents)} documents"
-    base = Bundle(name, args.language, purpose, Part({"scale": {"name": name, "labels": names}}, files=lists))
+    base = Bundle(
+        name, args.language, purpose, Part({"scale": {"name": name, "labels": names}, "trimmed": True}, files=lists)
+    )
     log.info("reading %d documents at the levels %s", len(documents), names)
     messages = [
         {"id": each.where[-80:], "language": args.language, "model": name, "text": each.text} for each in documents
     ]
-    read = _read(args, messages, base)
-
-    windows, features = read.windows[args.window], [] if args.features == "semantic" else read.features()
-    bag = Bag.of(read, labels.groups, TERMS)
-    vectors = np.zeros((len(bag.terms[FORMS]), 0), dtype=np.float32)
-    model: WindowClassifier | Regression
-    if args.classifier == "ridge":
-        if encoder:
-            vectors = embeddings.principal_components(encoder.embed(bag.terms[FORMS]), 128)
-        model = choices.ridge(read, windows, labels, features, bag, vectors)
+    if args.classifier == "head":
+        scale = OwnScale(base, messages)
+        fit, words = (lambda known: scale.fit(levels, known.weights > 0)), Part()
     else:
-        embedding = embeddings.embedding(encoder, read.sentences) if encoder else None
-        model = WindowClassifier(args.classifier, read, windows, features, embedding)
-
-    def fit(known: Labels) -> Bundle:
-        return base | sentences.fit(read, known, bag.terms[FORMS], vectors) | model.fit(known)
-
+        fit, words = _classifier(args, messages, base, labels, encoder)
     log.info("cross-validating")
     given = choices.cross_validate(((held, fit(labels.without(held))) for held in labels.folds(FOLDS)), messages)
-    final = fit(labels) | lexicon.fit(read, labels, args.language).part | Part({"default": args.default})
+    final = fit(labels) | words | Part({"default": args.default})
     figures = {
         **vars(args),
         "name": name,
@@ -108,9 +102,34 @@ def run(args: argparse.Namespace) -> None:
         log.warning("no document has the levels %s; sentences, words and short texts may still be given them", unseen)
 
 
+def _classifier(
+    args: argparse.Namespace, messages: Sequence[Json], base: Bundle, labels: Labels, encoder: embeddings.Encoder | None
+) -> tuple[Callable[[Labels], Bundle], Part]:
+    """Return what trains a sentence model and a classifier on some of the labels, and the word levels."""
+    read = _read(args, messages, base)
+    windows, features = read.windows[args.window], [] if args.features == "semantic" else read.features()
+    bag = Bag.of(read, labels.groups, TERMS)
+    vectors = np.zeros((len(bag.terms[FORMS]), 0), dtype=np.float32)
+    model: WindowClassifier | Regression
+    if args.classifier == "ridge":
+        if encoder:
+            vectors = embeddings.principal_components(encoder.embed(bag.terms[FORMS]), 128)
+        model = choices.ridge(read, windows, labels, features, bag, vectors)
+    else:
+        embedding = embeddings.embedding(encoder, read.sentences) if encoder else None
+        model = WindowClassifier(args.classifier, read, windows, features, embedding)
+
+    def fit(known: Labels) -> Bundle:
+        return base | sentences.fit(read, known, bag.terms[FORMS], vectors) | model.fit(known)
+
+    return fit, lexicon.fit(read, labels, args.language).part
+
+
 def _check(args: argparse.Namespace, labels: Labels) -> None:
     if args.window < 20:
         raise InputError(f"a --window of {args.window} words is too short to measure; give 20 or more")
+    if args.classifier == "head" and (args.lists or args.features != "statistical"):
+        raise InputError("the classifier head reads the built-in model's outputs; leave out --features and --lists")
     if args.encoder and args.features == "statistical":
         raise InputError("statistical features use no --encoder; add --features joint")
     counts = sorted(len(set(labels.groups[labels.levels == level])) for level in set(labels.levels))

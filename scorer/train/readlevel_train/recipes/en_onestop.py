@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     design = Design(read, read.windows[SIZES[0]].of(everything.gold), bag, vectors, read.features(), WEIGHTING)
     regression = Regression(read, design, only_articles, SETTINGS)
     purpose = "English: elementary, intermediate or advanced, for learners"
-    base = Bundle(NAME, "en", purpose, Part({"default": True, "scale": {"name": "onestop3"}}))
+    base = Bundle(NAME, "en", purpose, Part({"scale": {"name": "onestop3"}}))
 
     def fit(held: np.ndarray) -> Bundle:
         by_word = lexicon.fit(read, only_articles.without(held), "en", forms)

@@ -12,6 +12,7 @@ import numpy as np
 
 from readlevel_train import bundle
 from readlevel_train.bundle import Bundle, Part
+from readlevel_train.calibration import HARDEST
 from readlevel_train.errors import InputError
 from readlevel_train.recipes import options
 from readlevel_train.worker import Json
@@ -72,6 +73,8 @@ def join(
         if "lexicon" in own["levels"]:
             levels.setdefault("lexicon", own["levels"]["lexicon"])
         cards.append((folder / bundle.CARD).read_text(encoding="utf-8"))
+    if any(manifest["levels"].get("trimmed") for manifest in manifests):
+        levels["trimmed"] = True
     if method == "fusion":
         levels |= _fused_constants([manifest["levels"] for manifest in manifests], shares)
     else:
@@ -131,9 +134,9 @@ def _fused_constants(members: Sequence[Json], shares: Sequence[float]) -> Json:
     confidences = [member["decoding"].get("confidence") for member in members]
     if all(confidences):
         constants["decoding"]["confidence"] = _mean(confidences, shares)
-    aggregations = [member.get("aggregation") for member in members]
-    if all(aggregations):
-        constants["aggregation"] = _mean(aggregations, shares)
+    heads = [member.get("head", {}) for member in members]
+    if all(each.get("inputs") == [HARDEST] for each in heads):
+        constants["head"] = {"inputs": [HARDEST], "level": _mean([each["level"] for each in heads], shares)}
     return constants
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,8 +17,6 @@ from readlevel_train.errors import InputError
 from readlevel_train.models import losses
 from readlevel_train.models.teacher import Teacher
 from readlevel_train.recipes import options
-
-LIST_MARKER = re.compile(r"^(?:[-–—•*·] |\(? ?(?:\d{1,2}|\w) [-.)] (?!\d))+")
 
 log = logging.getLogger(__name__)
 
@@ -96,5 +93,5 @@ def normalised(texts: Sequence[str]) -> list[str]:
     None of these should change a level, so the teacher never sees them.
     """
     tokens = ([token for token in columns["text"] if token != '"'] for columns in barec.columns(texts, "word"))
-    plain = (LIST_MARKER.sub("", " ".join(each)).rstrip(" .") for each in tokens)
+    plain = (" ".join(each) for each in tokens)
     return [text if any(map(str.isalpha, text)) else "" for text in plain]

@@ -18,7 +18,7 @@ def build(name: str, purpose: str, model: Part, counts: lemmas.Counts) -> Bundle
     words = {lemma: row for lemma, row in sorted(counts.items()) if row.sum() and any(map(str.isalpha, lemma))}
     entry = {"file": LEXICON, "unknown": _level_of_rarest(list(words.values())), "name": NAME_LEVEL}
     lexicon = bundle.lines(f"{lemma}\t{lemmas.word_level(row)}" for lemma, row in words.items())
-    levels = {"scale": {"name": "barec19"}, "lexicon": entry}
+    levels = {"scale": {"name": "barec19"}, "lexicon": entry, "trimmed": True}
     return Bundle(name, "ar", purpose, model | Part(levels, files={LEXICON: lexicon}))
 
 

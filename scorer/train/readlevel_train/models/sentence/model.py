@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -82,14 +83,19 @@ class VocabularyModel:
         return self.rows(examples.columns)
 
     def export(self, name: str) -> Part:
-        columns = len(self.vocabularies)
-        graph = export.pack_weights(export.to_onnx(Served(self.module), columns))
-        files = {f"{name}.onnx": graph.SerializeToString()}
-        listed = []
-        for number, (column, vocabulary) in enumerate(self.vocabularies):
-            file = f"{name}.{number}-{column}.txt.gz"
-            files[file] = vocabulary.file()
-            listed.append({"column": column, "file": file})
-        entry = {"file": f"{name}.onnx", "columns": columns, "outputs": self.outputs, "window": WINDOW}
-        member = {"graph": name, "input": {"variant": self.variant, "vocabularies": listed}}
-        return Part({"members": [member], "decoding": {}}, {name: entry}, files)
+        graph = export.pack_weights(export.to_onnx(Served(self.module), len(self.vocabularies)))
+        return member(name, graph, self.variant, self.vocabularies, self.outputs)
+
+
+def member(
+    name: str, graph: onnx.ModelProto, variant: str, vocabularies: Sequence[tuple[str, Vocabulary]], outputs: int
+) -> Part:
+    """Return a graph that reads a variant through vocabularies, as the only one of a manifest's "members"."""
+    files, listed = {f"{name}.onnx": graph.SerializeToString()}, []
+    for number, (column, vocabulary) in enumerate(vocabularies):
+        file = f"{name}.{number}-{column}.txt.gz"
+        files[file] = vocabulary.file()
+        listed.append({"column": column, "file": file})
+    entry = {"file": f"{name}.onnx", "columns": len(vocabularies), "outputs": outputs, "window": WINDOW}
+    members = [{"graph": name, "input": {"variant": variant, "vocabularies": listed}}]
+    return Part({"members": members, "decoding": {}}, {name: entry}, files)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from readlevel_train.arrays import Floats
 from readlevel_train.data.vocabulary import UNKNOWN
 
 HEAD_WIDTH = 128
@@ -26,12 +27,28 @@ class FixedEmbedding(nn.Module):
         return nn.functional.embedding(ids, self.rows).float()
 
 
+class Standardise(nn.Module):
+    """Gives features the mean 0 and the deviation 1 that they have in a sample, and clips outliers."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, sample: Floats) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.tensor(sample.mean(axis=0)))
+        self.register_buffer("deviation", torch.tensor(sample.std(axis=0) + 0.02))
+
+    def forward(self, values: Tensor) -> Tensor:
+        return ((values - self.mean) / self.deviation).clamp(-4, 4)
+
+
 class Network(nn.Module):
     """Maps ids to logits, or to a score if it has one output.
 
     Each column is one of three things: the size of its vocabulary, to learn an embedding from scratch; a parameter, to
     learn it from those rows; or a tensor of fixed rows. `word_dropout` is how often training replaces an id of a large
-    vocabulary by the unknown one. `levels` is the length of the scale.
+    vocabulary by the unknown one. `levels` is the length of the scale. `values` is a sample of the features that
+    describe a whole sentence, if the network reads any.
     """
 
     def __init__(
@@ -43,6 +60,7 @@ class Network(nn.Module):
         levels: int = 19,
         width: int = 96,
         layers: int = 2,
+        values: Floats | None = None,
     ) -> None:
         super().__init__()
         inputs = [_input(column) for column in columns]
@@ -51,12 +69,19 @@ class Network(nn.Module):
         self.dropout, self.word_dropout, self.levels = dropout, word_dropout, levels
         self.token = nn.Linear(sum(each.embedding_dim for each in inputs), width)
         self.contexts = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(layers))
-        self.hidden = nn.Linear(3 * width + 2, HEAD_WIDTH)
+        self.values = None if values is None else Standardise(values)
+        self.hidden = nn.Linear(3 * width + 2 + (0 if values is None else values.shape[1]), HEAD_WIDTH)
         self.output = nn.Linear(HEAD_WIDTH, outputs)
         # The logits are a bell curve around a predicted level plus a term for each level, so near levels share data.
         self.bell = nn.Linear(HEAD_WIDTH, 2)
 
     def forward(self, ids: Tensor) -> Tensor:
+        hidden = self.encode(ids)
+        with torch.autocast(ids.device.type, enabled=False):
+            return self.logits(hidden)
+
+    def encode(self, ids: Tensor, values: Tensor | None = None) -> Tensor:
+        """Return the last hidden layer, in float32."""
         present = (ids[..., :1] > 0).float()
         inputs = zip(self.columns, ids.long().unbind(-1), self.droppable, strict=True)
         states = torch.cat([column(self._drop_words(value) if large else value) for column, value, large in inputs], -1)
@@ -70,11 +95,11 @@ class Network(nn.Module):
         # States are never negative, so padding does not change their maximum.
         length, total = present.sum(1).clamp(min=1), states.sum(1).float()
         pooled = torch.cat([states.amax(1).float(), total / length, (1 + total / 4).log()], -1)
-        hidden = self.hidden(torch.cat([self._drop(pooled), length.log(), 3 / length], -1)).relu()
-        with torch.autocast(ids.device.type, enabled=False):
-            return self._head(hidden.float())
+        described = [] if self.values is None else [self.values(values)]
+        hidden: Tensor = self.hidden(torch.cat([self._drop(pooled), length.log(), 3 / length, *described], -1))
+        return hidden.relu().float()
 
-    def _head(self, hidden: Tensor) -> Tensor:
+    def logits(self, hidden: Tensor) -> Tensor:
         bell: Tensor = self.bell(hidden)
         centre, sharpness = (self.levels + 1) / 2 + (self.levels - 1) / 6 * bell[:, :1], bell[:, 1:]
         if self.output.out_features == 1:
