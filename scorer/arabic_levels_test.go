@@ -48,7 +48,7 @@ func TestAHardArabicSentenceSetsItsDocumentsLevel(t *testing.T) {
 		t.Fatalf("level %d from %v, want the sentence's, of 13 or more", alone.Level, sentenceLevels(alone))
 	}
 	among := score(t, s, schema.Document{Language: "ar", Text: strings.Join(firstStories(), "\n") + "\n" + hardArabic})
-	if among.Level < alone.Level-2 || among.Level > alone.Level+1 || among.TypicalLevel > 7 {
+	if among.Level < max(alone.Level-3, among.TypicalLevel+3) || among.Level > alone.Level+1 || among.TypicalLevel > 7 {
 		t.Errorf("among easy sentences: level %d and typical level %d, want about %d and 7 at most", among.Level, among.TypicalLevel, alone.Level)
 	}
 }

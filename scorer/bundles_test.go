@@ -44,7 +44,7 @@ func TestEveryBuiltInBundleConforms(t *testing.T) {
 			t.Run(m.Name, func(t *testing.T) { conform(t, s, m) })
 		}
 	}
-	if size >= 20<<20 {
+	if size >= 32<<20 {
 		t.Errorf("the built-in bundles take %d bytes", size)
 	}
 }

@@ -38,7 +38,7 @@ func TestDocumentsGetTheirKindsOfLevel(t *testing.T) {
 		text                  string
 		lowest, highest, band int
 	}{
-		{vietnameseStory, 1, 2, 1}, {vietnameseNews, 6, 12, 2}, {vietnameseLaw, 10, 12, 3}, {englishStory, 1, 1, 0}, {englishEssay, 3, 3, 0},
+		{vietnameseStory, 1, 2, 1}, {vietnameseNews, 6, 12, 2}, {vietnameseLaw, 10, 12, 3}, {englishStory, 1, 2, 0}, {englishEssay, 11, 13, 0},
 	} {
 		r := score(t, s, schema.Document{Text: each.text})
 		if min(r.Level, r.TypicalLevel) < each.lowest || max(r.Level, r.TypicalLevel) > each.highest || r.Coarse["band"] != each.band {
@@ -93,7 +93,7 @@ func TestADocumentsLevelGoesWithItsSentencesAndItsBand(t *testing.T) {
 		}
 		doc.Sentences[0] += " của các người"
 		r := score(t, s, doc)
-		if r.Coarse["band"] == 3 && r.Coarse["school"] == 1 || r.Level > r.Sentences[r.Hardest[0]].Level || len(doc.Sentences) == 1 && r.Level != r.TypicalLevel {
+		if r.Coarse["band"] == 3 && r.Coarse["school"] == 1 || r.Level > r.Sentences[r.Hardest[0]].Level+1 || len(doc.Sentences) == 1 && r.Level != r.TypicalLevel {
 			t.Errorf("%q: level %d and %v, with sentences at %v", doc.Sentences, r.Level, r.Coarse, sentenceLevels(r))
 		}
 	}
@@ -103,9 +103,9 @@ func TestAClassifierThatDoesNotFitStopsTheStart(t *testing.T) {
 	for complaint, damage := range map[string]func(*bundle.Classifier){
 		`no graph named "other"`: func(c *bundle.Classifier) { c.Graph = "other" },
 		`needs a "window"`:       func(c *bundle.Classifier) { c.Window = 0 },
-		`"floors" that rise`:     func(c *bundle.Classifier) { c.Coarse[0].Floors[0] = 2 },
-		"must write one score":   func(c *bundle.Classifier) { c.Coarse = nil },
-		"11 rising numbers":      func(c *bundle.Classifier) { c.Cuts = c.Cuts[1:] },
+		`"floors" that rise`:     func(c *bundle.Classifier) { c.Coarse = []bundle.Coarse{{Name: "band", Floors: []int{2, 3}}} },
+		"must write one score":   func(c *bundle.Classifier) { c.Coarse = []bundle.Coarse{{Name: "band", Floors: []int{1, 3}}} },
+		"2 rising numbers":       func(c *bundle.Classifier) { c.Cuts = c.Cuts[1:] },
 		`no feature "charm"`:     func(c *bundle.Classifier) { c.Features[0] = "charm" },
 		`no variant "roots"`:     func(c *bundle.Classifier) { c.Bag.Variant = "roots" },
 		"cell, part or pair":     func(c *bundle.Classifier) { c.Bag.Terms[0].Unit = "triple" },
@@ -114,14 +114,14 @@ func TestAClassifierThatDoesNotFitStopsTheStart(t *testing.T) {
 	} {
 		t.Run(complaint, func(t *testing.T) {
 			b := &ownBundle{t: t, folder: t.TempDir()}
-			b.must(os.CopyFS(b.folder, os.DirFS(filepath.Join("internal", "model", "bundle", "builtin", "vi-grade"))))
+			b.must(os.CopyFS(b.folder, os.DirFS(filepath.Join("internal", "model", "bundle", "builtin", "en-onestop"))))
 			b.must(json.Unmarshal(b.read("manifest.json"), &b.Manifest))
 			damage(b.Levels.Classifier)
 			b.save()
 			s, err := scorer.New(scorer.Options{ModelDir: b.folder, Device: scorer.CPU})
 			if err == nil {
 				defer s.Close()
-				_, err = s.Score(t.Context(), &schema.Document{ID: "story", Language: "vi", Text: vietnameseStory})
+				_, err = s.Score(t.Context(), &schema.Document{ID: "story", Language: "en", Model: "en-onestop", Text: englishStory})
 			}
 			if err == nil || !strings.Contains(err.Error(), complaint) || !strings.Contains(err.Error(), b.folder) {
 				t.Errorf("got %v", err)

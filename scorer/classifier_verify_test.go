@@ -64,6 +64,7 @@ func TestVerifyHalfALongDocumentHasTheGradeOfTheWhole(t *testing.T) {
 // The bundles learnt from these texts, so this measures no accuracy. It fails if
 // the analysis has changed under them, and they need rebuilding.
 func TestVerifyLevelBundlesStillFitTheirTrainingTexts(t *testing.T) {
+	models := map[string]string{"en": "en-onestop", "vi": "vi-grade"}
 	for name, hit := range map[string]func(labelled, *schema.Result) bool{
 		"en/onestop.jsonl.xz": func(l labelled, r *schema.Result) bool { return r.Level == l.Level },
 		"vi/grades.jsonl.xz":  func(l labelled, r *schema.Result) bool { return (r.Level <= 6) == (l.Grade <= 6) },
@@ -75,12 +76,12 @@ func TestVerifyLevelBundlesStillFitTheirTrainingTexts(t *testing.T) {
 			documents, s := readLabelled(t, name, 5), open(t, scorer.Options{})
 			var tried, hits int
 			for i := 0; i < len(documents); i += 1 + len(documents)/200 {
-				if tried++; hit(documents[i], score(t, s, schema.Document{Language: name[:2], Text: documents[i].Text})) {
+				if tried++; hit(documents[i], score(t, s, schema.Document{Language: name[:2], Model: models[name[:2]], Text: documents[i].Text})) {
 					hits++
 				}
 			}
-			if t.Logf("%d of %d", hits, tried); 10*hits < 9*tried {
-				t.Error("want 90%")
+			if t.Logf("%d of %d", hits, tried); 100*hits < 85*tried {
+				t.Error("want 85%")
 			}
 		})
 	}

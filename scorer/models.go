@@ -51,3 +51,15 @@ func (s *Scorer) Scale(model string) *schema.Scale {
 	}
 	return nil
 }
+
+// CopyBundle writes a bundle's files into a new folder. The name is a bundle's, or a
+// language's code for the bundle that levels it by default.
+func (s *Scorer) CopyBundle(name, folder string) (err error) {
+	b := s.models.Default(name)
+	if b == nil {
+		if b, err = s.models.Open(name); err != nil {
+			return err
+		}
+	}
+	return b.CopyTo(folder)
+}

@@ -1,5 +1,7 @@
 package lang
 
+import "strings"
+
 // Sentence is an analysed sentence. It is not changed once it is returned.
 type Sentence struct {
 	// Text is the sentence as it was given to the analyzer.
@@ -45,6 +47,16 @@ func (s *Sentence) AsWritten(token Token) *Analysis {
 		return detail.WithMarks(token, s.Text)
 	}
 	return token.Analysis
+}
+
+// Base returns the form without its clitics.
+func (a *Analysis) Base() string {
+	for _, segment := range a.Segments {
+		if !strings.Contains(segment, "+") {
+			return segment
+		}
+	}
+	return a.Form
 }
 
 // Words counts the tokens that are words.

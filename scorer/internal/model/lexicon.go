@@ -43,12 +43,15 @@ func readLexicon(b *bundle.Bundle, spec *bundle.Lexicon, highest int) (*Lexicon,
 	return l, err
 }
 
-// id returns the vocabulary id of a word's lemma or else its form. A hyphenated word
-// that is not listed has the id of its hardest part.
+// id returns the vocabulary id of a word's lemma or of its written base, whichever is
+// easier, since the lemma may be wrong. A hyphenated word that is not listed has the id
+// of its hardest part.
 func (l *Lexicon) id(word *lang.Analysis) int32 {
 	id := l.lemmas.ID(word.Lemma)
-	if id == 0 && word.Form != word.Lemma {
-		id = l.lemmas.ID(word.Form)
+	if base := word.Base(); base != word.Lemma {
+		if written := l.lemmas.ID(base); id == 0 || written != 0 && l.levels[written] < l.levels[id] {
+			id = written
+		}
 	}
 	if id != 0 || !strings.Contains(word.Lemma, "-") {
 		return id

@@ -67,14 +67,16 @@ func (r *Registry) load(b *bundle.Bundle) (*Model, error) {
 // chooseDocumentModel prefers the bundle's own. A built-in head serves another bundle
 // only if it reads nothing but sentence scores.
 func (r *Registry) chooseDocumentModel(m *Model) {
-	head := m.Levels.Head
-	if head == nil {
-		head = r.fallback(m.Bundle, func(l *bundle.Levels) bool { return l.Head != nil && l.Members[0].Embedding == 0 }).Levels.Head
+	fallback := func(has func(*decode.Head) bool) *decode.Head {
+		return r.fallback(m.Bundle, func(l *bundle.Levels) bool {
+			return l.Head != nil && has(l.Head) && (l == m.Levels || l.Members[0].Embedding == 0)
+		}).Levels.Head
 	}
-	if m.Document = r.fallback(m.Bundle, func(l *bundle.Levels) bool { return l.Aggregation != nil }).Levels.Aggregation; head != nil && m.Levels.Aggregation == nil {
+	m.Document = m.Levels.Aggregation
+	if head := fallback(func(*decode.Head) bool { return true }); head != nil && m.Levels.Aggregation == nil {
 		m.Document = head
 	}
-	if head != nil && head.Grade != nil {
+	if head := fallback(func(h *decode.Head) bool { return h.Grade != nil }); head != nil && head.Grade != nil {
 		m.Grader = head
 	}
 }

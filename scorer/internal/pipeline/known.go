@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
@@ -44,5 +43,5 @@ func (k knownWords) mark(sentence *lang.Sentence) {
 }
 
 func (k knownWords) has(word *lang.Analysis) bool {
-	return k[word.Lemma] || k[word.Form] || slices.ContainsFunc(word.Segments, func(segment string) bool { return k[segment] })
+	return k[word.Lemma] || k[word.Form] || k[word.Base()]
 }

@@ -8,12 +8,17 @@ import (
 )
 
 type modelsCommand struct {
-	JSON bool `help:"Print one JSON object a line."`
+	JSON bool   `help:"Print one JSON object a line."`
+	Copy string `and:"copy" placeholder:"NAME" help:"Write out this bundle, or a language's default one, instead of listing."`
+	To   string `and:"copy" type:"path" placeholder:"DIR" help:"The new folder for --copy."`
 }
 
 // Run loads every bundle first, so it also checks a model folder.
 func (c *modelsCommand) Run(s *session) error {
 	return s.withScorer(func(sc *scorer.Scorer) error {
+		if c.Copy != "" {
+			return sc.CopyBundle(c.Copy, c.To)
+		}
 		if err := sc.Warm(s.ctx); err != nil {
 			return err
 		}

@@ -81,13 +81,13 @@ func TestFeaturesGiveTheVariantsAndTheGraphsInputs(t *testing.T) {
 		t.Fatal(stdout, stderr)
 	}
 	sentence := lines[0].Sentences[0]
-	for variant, want := range map[string]string{"word": "وبالقلم كتبت .", "d3tok": "و+ ب+ ال+ قلم كتبت ."} {
+	for variant, want := range map[string]string{"word": "وبالقلم كتبت", "d3tok": "و+ ب+ ال+ قلم كتبت"} {
 		if got := strings.Join(sentence.Variants[variant]["text"], " "); got != want {
 			t.Errorf("%s is %q, want %q", variant, got, want)
 		}
 	}
-	if ids := sentence.Inputs[0].IDs; len(ids) == 0 || len(ids)%3 != 0 || slices.Min(ids) < 1 {
-		t.Errorf("three tokens have the ids %v", ids)
+	if ids := sentence.Inputs[0].IDs; len(ids) == 0 || len(ids)%2 != 0 || slices.Min(ids) < 1 {
+		t.Errorf("two tokens have the ids %v", ids)
 	}
 }
 

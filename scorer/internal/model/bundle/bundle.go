@@ -15,6 +15,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -173,6 +174,9 @@ func (b *Bundle) Device() (onnx.Device, error) {
 func (b *Bundle) ShapeError(name string, err error) error {
 	return b.FileError(b.Graphs[name].File, fmt.Errorf("the graph does not run as manifest.json describes it: %w", err))
 }
+
+// CopyTo writes the bundle's files into a folder that does not hold them yet.
+func (b *Bundle) CopyTo(folder string) error { return os.CopyFS(folder, b.folder) }
 
 // Size returns the bytes that the bundle's files take.
 func (b *Bundle) Size() int64 {

@@ -28,7 +28,9 @@ type Head struct {
 type Linear struct {
 	Intercept float64   `json:"intercept"`
 	Weights   []float64 `json:"weights"`
-	// Curve, if any, maps the sum through rising points, with straight lines between
+	// Gate, if any, multiplies the sum. It lets some inputs count only where others are high.
+	Gate *Linear `json:"gate,omitzero"`
+	// Curve, if any, then maps the sum through rising points, with straight lines between
 	// them and no change beyond the first and the last.
 	Curve [][2]float64 `json:"curve,omitzero"`
 }
@@ -89,6 +91,9 @@ func (l *Linear) validate(inputs int) error {
 			return errors.New(`the points of a "curve" must rise`)
 		}
 	}
+	if l.Gate != nil {
+		return l.Gate.validate(inputs)
+	}
 	return nil
 }
 
@@ -118,6 +123,9 @@ func (l *Linear) at(inputs []float64) float64 {
 	sum := l.Intercept
 	for i, weight := range l.Weights {
 		sum += weight * inputs[i]
+	}
+	if l.Gate != nil {
+		sum *= l.Gate.at(inputs)
 	}
 	next := slices.IndexFunc(l.Curve, func(point [2]float64) bool { return point[0] > sum })
 	switch {
