@@ -68,6 +68,20 @@ func TestLabelsQuotesAndStopsChangeNoLevel(t *testing.T) {
 	}
 }
 
+func TestAListOrLinesWithoutStopsHaveTheLevelsOfPlainSentences(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for plain, changed := range map[string]string{
+		"شرب الحصان.\nركض الكلب.\nضحكت البنت.":          "1- شرب الحصان.\n2- ركض الكلب.\n3- ضحكت البنت.",
+		"Gà gáy sáng.\nBố ra đồng.\nEm quét sân.":       "Gà gáy sáng\nBố ra đồng\nEm quét sân",
+		"Wash the cup.\nDry the plate.\nPut them away.": "a) Wash the cup\nb) Dry the plate\nc) Put them away",
+	} {
+		want, got := score(t, s, schema.Document{Text: plain}), score(t, s, schema.Document{Text: changed})
+		if got.Level != want.Level || !slices.Equal(sentenceLevels(got), sentenceLevels(want)) {
+			t.Errorf("%q has the levels %v, want %v", changed, sentenceLevels(got), sentenceLevels(want))
+		}
+	}
+}
+
 func TestOneTargetGradeServesEveryLanguageAndAnUnmetOneHasASentenceToChange(t *testing.T) {
 	s := open(t, scorer.Options{})
 	for language, texts := range ladders() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -87,6 +88,29 @@ func TestVerifyThePictureBooksCreditsAreSkipped(t *testing.T) {
 			if language, got := sentencesOf(t, s, schema.Document{Text: sent}); language != book.Language || !slices.Equal(got, want) {
 				t.Errorf("with %q, %.40q is %s and has %d sentences, want %d", credit, book.Text, language, len(got), len(want))
 			}
+		}
+	}
+}
+
+func TestVerifyNumberingLinesOrDroppingStopsSeldomChangesABooksLevel(t *testing.T) {
+	s, books := open(t, scorer.Options{}), pictureBookPassages(t)
+	for name, change := range map[string]func(number int, line string) string{
+		"numbered": func(number int, line string) string { return fmt.Sprintf("%d. %s", number, line) },
+		"no stops": func(_ int, line string) string { return strings.TrimSuffix(line, ".") },
+	} {
+		var moved int
+		for _, book := range books {
+			lines := strings.FieldsFunc(book.Text, func(r rune) bool { return r == '\n' })
+			for i, line := range lines {
+				lines[i] = change(i+1, line)
+			}
+			before := score(t, s, schema.Document{Language: book.Language, Text: book.Text})
+			if after := score(t, s, schema.Document{Language: book.Language, Text: strings.Join(lines, "\n")}); after.Level != before.Level {
+				moved++
+			}
+		}
+		if t.Logf("%s: %d of %d change", name, moved, len(books)); 60*moved > len(books) {
+			t.Errorf("%s: want at most one in sixty", name)
 		}
 	}
 }

@@ -84,7 +84,7 @@ def measure(final: Bundle, data: Path) -> dict[str, str]:
         "acquisition_count": f"{len(words):,}",
         "cefr": f"{spearmanr(calibration.column(singles, 'level'), cefr)[0]:.3f}",
         "cefr_near": f"{(np.abs(given - cefr) <= 1).mean():.0%}",
-        "cefr_bias": f"{(given - cefr).mean():+.1f}",
+        "cefr_bias": f"{(given - cefr).mean():+.2f}",
         "cefr_count": f"{len(texts):,}",
         "picture_books": PictureBooks.read(data, "en").table(final),
     }
