@@ -51,7 +51,8 @@ func (t *thesaurus) readings(p place, after cliticSet) (names []string) {
 			continue
 		}
 		for _, row := range t.rows[s.paradigm] {
-			if row.class == p.row.class && row.takes&after != 0 && row.prefix == p.row.prefix && !strings.HasSuffix(row.name, ".passive") &&
+			// The analyzer often takes a perfect for a command, so that needs both to agree.
+			if (row.class == p.row.class || p.row.class == "imperative") && row.takes&after != 0 && row.prefix == p.row.prefix && !strings.HasSuffix(row.name, ".passive") &&
 				s.spelling+row.freeEnding == strings.TrimPrefix(p.Segments[p.base], row.prefix) {
 				names = append(names, row.name)
 			}

@@ -47,7 +47,15 @@ func feminineOf(adjective string) string {
 	case isElative(adjective), strings.HasSuffix(adjective, "ى"):
 		return ""
 	}
-	return adjective + "ة"
+	return withEnding(adjective, "ة")
+}
+
+// withEnding seats a hamza that follows ي: مضيء, مضيئة.
+func withEnding(word, ending string) string {
+	if stem, ok := strings.CutSuffix(word, "يء"); ok {
+		word = stem + "يئ"
+	}
+	return word + ending
 }
 
 func isElative(word string) bool {
@@ -102,9 +110,9 @@ func (t *thesaurus) indefinite(word string, plural bool, p place) string {
 	case construct || !takesAlef(word, plural):
 		return word
 	case accusative && strings.ContainsRune(p.sentence.Written(p.index), 'ً'):
-		return word + "ًا"
+		return withEnding(word, "ًا")
 	case accusative:
-		return word + "ا"
+		return withEnding(word, "ا")
 	case !showsCase && !p.followsPreposition():
 		return ""
 	case slices.ContainsFunc(t.stems[word], func(s *stem) bool { return t.spell(s, "singular.short", noEnclitic) != "" }):

@@ -56,6 +56,11 @@ type place struct {
 func (p place) previous() *lang.Analysis { return p.sentence.At(p.index - 1) }
 func (p place) next() *lang.Analysis     { return p.sentence.At(p.index + 1) }
 
+// isMisspelt reports whether the analysis takes the word for a misspelling.
+func (p place) isMisspelt() bool {
+	return !strings.Contains(p.Form, strings.TrimSuffix(p.Segments[p.base], p.row.freeEnding)+p.row.ending)
+}
+
 // Replacements implements [lang.Thesaurus].
 func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Replacement) {
 	word := s.AsWritten(s.Tokens[i])
@@ -65,6 +70,9 @@ func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.R
 	}
 	p := place{word, word.Detail.(*detail), s, i}
 	synonyms, pos := t.lookUp(word)
+	if synonyms == nil || p.isMisspelt() || p.previous().Form == "يا" && p.enclitic == "" {
+		return nil // It may well be another word, or a name.
+	}
 	for _, synonym := range synonyms {
 		first, rest, phrase := strings.Cut(synonym.Lemma, " ")
 		var base string

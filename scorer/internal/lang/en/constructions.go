@@ -19,11 +19,7 @@ func constructions(traits []lang.Trait, s *lang.Sentence) (_ []lang.Trait, claus
 		}
 		switch {
 		case tag == "VBN":
-			auxiliary := i - 1
-			for s.At(auxiliary).POS == "ADV" || s.At(auxiliary).Form == "not" {
-				auxiliary--
-			}
-			if s.At(auxiliary).Lemma == "be" {
+			if auxiliary := beforeAdverbs(s, i); s.At(auxiliary).Lemma == "be" {
 				traits = append(traits, lang.Trait{Code: schema.ReasonPassive, From: auxiliary, To: i + 1})
 			}
 		case tag == "SC" && (token.Form == "if" || token.Form == "unless"):

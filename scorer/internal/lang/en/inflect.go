@@ -48,7 +48,7 @@ var (
 		dust equipment evidence fame fighting fun furniture garbage gear gossip greed grief guilt happiness harm hate hatred health help homework
 		honesty housing hunger information joy junk knowledge laughter learning luck luggage magic mail money mud music news nonsense pay peace
 		permission poetry praise pride progress proof rain research respect rubbish sadness safety scenery shame sleep spending strength stuff
-		support teamwork thanks thinking traffic training trash travel trust violence wealth weather wisdom work`)
+		support teamwork thanks thinking traffic training trash travel trust violence wealth weather wisdom work worth`)
 	pluralNouns = strings.Fields("people police cattle clothes goods pants trousers earnings savings belongings remains riches stairs")
 )
 

@@ -118,11 +118,12 @@ func fit(words []string, tag string, s *lang.Sentence, i int) []string {
 		graded := previous.Form == "more" || previous.Form == "most"
 		if graded && (phrase || countSyllables(last) == 1 || tag == "JJ" && endsInConsonantY(last)) ||
 			phrase && tag == "JJ" && (next.POS == "NOUN" || next.POS == "ADJ") && (words[0] != "very" || previous.POS == "ADV") ||
-			phrase && words[0] == "very" && previous.POS == "ADV" {
+			words[0] == "very" && (previous.POS == "ADV" || !phrase && next.POS != "ADJ" && next.POS != "ADV") {
 			return nil
 		}
 	default:
-		if phrase && slices.Contains(particles, last) && slices.Contains([]string{"it", "them", "him", "me", "us", "you"}, next.Form) {
+		if !takesComplement(strings.Join(words, " "), tag, s, i) ||
+phrase && slices.Contains(particles, last) && slices.Contains([]string{"it", "them", "him", "me", "us", "you"}, next.Form) {
 			return nil
 		}
 		words[0] = conjugate(words[0], tag)
@@ -140,6 +141,9 @@ func decline(noun, tag string, s *lang.Sentence, i int) string {
 	}
 	for s.At(i-1).POS == "ADJ" {
 		i--
+	}
+	if previous := s.At(i - 1); previous.POS == "ADP" && s.At(i+1).Form == "of" && previous.Form != "of" && s.At(i).POS == "NOUN" {
+		return "" // A set phrase, such as "in spite of".
 	}
 	if isPlural(noun) || isMass(noun) && isIndefiniteArticle(s.At(i-1)) {
 		return ""
