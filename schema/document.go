@@ -13,7 +13,7 @@ const (
 	MaxFileBytes     = 128 << 20
 	MaxSentences     = 500_000
 	MaxSentenceBytes = 256 << 10
-	// MaxDetailedBytes is the most text whose words, features, reasons or suggestions a result gives.
+	// MaxDetailedBytes is the most text whose words, their suggestions or features a result gives.
 	MaxDetailedBytes = 8 << 20
 	MaxIDBytes       = 1 << 10
 	MaxMetadataBytes = 64 << 10
@@ -178,8 +178,8 @@ func (d *Document) checkBody() *Error {
 		return TooManySentences()
 	case d.Size() > MaxTextBytes:
 		return Errorf(TooLarge, "the text has %d bytes and the limit is %d MiB; send it in parts", d.Size(), MaxTextBytes>>20)
-	case d.Size() > MaxDetailedBytes && slices.ContainsFunc([]Include{IncludeWords, IncludeFeatures, IncludeReasons, IncludeSuggestions}, d.Includes):
-		return Errorf(TooLarge, `the text has %d bytes, and "words", "features", "reasons" and "suggestions" are given for up to %d MiB; leave them out, or send it in parts`,
+	case d.Size() > MaxDetailedBytes && (d.Includes(IncludeWords) || d.Includes(IncludeFeatures)):
+		return Errorf(TooLarge, `the text has %d bytes, and "words" and "features" are given for up to %d MiB; leave them out, or send it in parts`,
 			d.Size(), MaxDetailedBytes>>20)
 	}
 	return d.checkEncoding()

@@ -16,13 +16,15 @@ import (
 const (
 	mostReasons     = 5
 	mostWordReasons = 3
-	// wordReach and traitReach are how far below a sentence's level a word or another trait
-	// may begin and still be a reason, as shares of the scale. A trait's onset is only a
-	// quantile of the sentences that have it, so it reaches further.
-	wordReach, traitReach = 0.1, 0.17
+	// reach is how far below a sentence's level a word or a construction may begin and still be
+	// a reason, as a share of the scale. Length adds to all else, so it reaches further.
+	reach, lengthReach = 0.1, 0.17
 	// easyShare is the share of a scale whose words are not called hard.
 	easyShare = 0.25
 )
+
+// functionWords are the parts of speech that are hard by their construction, if at all.
+var functionWords = []string{"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 
 // Lexicon gives words their levels.
 type Lexicon interface {
@@ -56,12 +58,16 @@ func (e *Explainer) Reasons(sentence *lang.Sentence, level int) []schema.Reason 
 	words, traits := e.hardestWords(sentence), e.traits(sentence)
 	var causes []cause
 	for _, word := range words {
-		if word.level >= float64(level)-wordReach*float64(e.Levels) && word.Code != schema.ReasonHardestWord {
+		if word.level >= max(float64(level), words[0].level)-reach*float64(e.Levels) && word.Code != schema.ReasonHardestWord {
 			causes = append(causes, word)
 		}
 	}
 	for _, trait := range traits {
-		if trait.level >= float64(level)-traitReach*float64(e.Levels) {
+		share := reach
+		if trait.Count > 0 {
+			share = lengthReach
+		}
+		if trait.level >= float64(level)-share*float64(e.Levels) {
 			causes = append(causes, trait)
 		}
 	}
@@ -96,7 +102,7 @@ func lastResort(sentence *lang.Sentence, words, traits []cause) cause {
 func (e *Explainer) hardestWords(sentence *lang.Sentence) []cause {
 	words := make([]cause, 0, len(sentence.Tokens))
 	for i, token := range sentence.Tokens {
-		if !token.Word || token.Known {
+		if !token.Word || token.Known || slices.Contains(functionWords, token.POS) {
 			continue
 		}
 		if level := e.Lexicon.Level(token.Analysis); level > 0 {

@@ -64,9 +64,10 @@ func (d *doc) wants() wants {
 	switch {
 	case d.Includes(schema.IncludeWords), d.ceiling != noneAbove && d.cache != nil: // A draft's next revision may have another target.
 		w.wordsAbove = allWords
+	case d.Size() > schema.MaxDetailedBytes:
 	case w.suggestions && d.ceiling == noneAbove:
 		w.wordsAbove = 1
-	case d.Size() <= schema.MaxDetailedBytes:
+	default:
 		w.wordsAbove = d.ceiling
 	}
 	return w

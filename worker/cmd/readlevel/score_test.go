@@ -131,3 +131,20 @@ type exported struct {
 	} `json:"sentences"`
 	Error *schema.Error `json:"error"`
 }
+
+func TestKnownWordsComeFromAFlagAndFromAFile(t *testing.T) {
+	list := filepath.Join(t.TempDir(), "known.txt")
+	if err := os.WriteFile(list, []byte("\ufeffgargoyle\r\n\r\n parapet \r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const text = "The gargoyles on the parapet saw an edifice."
+	if stdout, _, _ := command(t, text, "score", "-s", "-l", "en", "-t", "1"); !strings.Contains(stdout, "hard words: gargoyles, parapet, edifice") {
+		t.Errorf("with no known words: %s", stdout)
+	}
+	if stdout, stderr, _ := command(t, text, "score", "-s", "-l", "en", "-t", "1", "-k", "edifice", "--known-words-file", list); stdout == "" || strings.Contains(stdout, "hard words") {
+		t.Errorf("with all three known: %s%s", stdout, stderr)
+	}
+	if _, stderr, status := command(t, text, "score", "--known-words-file", "missing.txt"); status != statusUsage || !strings.Contains(stderr, "missing.txt") {
+		t.Errorf("a missing file gives status %d and %s", status, stderr)
+	}
+}

@@ -20,7 +20,7 @@ func (a *api) report(w http.ResponseWriter, r *http.Request, c *caller) {
 	defer body.memory.release()
 	doc, err := body.document()
 	if err == nil {
-		doc.Include = append(doc.Include, schema.IncludeText, schema.IncludeReasons)
+		doc.Include = report.Include(doc)
 	}
 	a.scoreFor(r.Context(), c)(doc, err, func(result *schema.Result) {
 		if result.Error != nil {

@@ -27,15 +27,20 @@ func NewCSV(out io.Writer, sentences bool) Writer {
 		}
 	}
 	w.columns = len(header)
-	w.row(header, "error_code", "error", "chapter", "warnings", "skipped")
+	last := []string{"error_code", "error", "chapter", "warnings", "skipped", "grade", "target_grade"}
+	if sentences {
+		last = append(last, "reasons", "suggestions")
+	}
+	w.width = w.columns + len(last)
+	w.row(header, last...)
 	return w
 }
 
 type csvWriter struct {
 	rows      *csv.Writer
 	sentences bool
-	// columns counts those before the two of an error, the chapter's number, the warnings and what was skipped.
-	columns int
+	// columns counts those before the error's code, and width all of them.
+	columns, width int
 }
 
 func (w *csvWriter) Write(name string, unit schema.Offsets, result *schema.Result) error {
@@ -46,15 +51,17 @@ func (w *csvWriter) Write(name string, unit schema.Offsets, result *schema.Resul
 	warnings, skipped := inert(warningCodes(result)), inert(skippedReasons(result))
 	for _, part := range parts {
 		identity := []string{inert(part.ID), inert(name), inert(part.Title), inert(part.Language), inert(part.Model), inert(part.Scale)}
+		last := []string{"", "", known(part.Number), warnings, skipped, grade(part.Grade), targetGrade(result.Target)}
 		switch {
 		case part.Error != nil:
-			w.row(identity, inert(string(part.Error.Code)), inert(part.Error.Message), "", "", "")
+			w.row(identity, inert(string(part.Error.Code)), inert(part.Error.Message))
 		case w.sentences:
 			for i, passage := range passages(part.Result, unit) {
-				w.row(append(identity, sentenceCells(part.First+i+1, passage, result.Target != nil)...), "", "", known(part.Number), warnings, skipped)
+				reasons, suggestions := strings.Join(passage.reasonLines(), " "), strings.Join(passage.suggestionLines(), " | ")
+				w.row(append(identity, sentenceCells(part.First+i+1, passage, result.Target != nil)...), append(last, inert(reasons), inert(suggestions))...)
 			}
 		default:
-			w.row(append(identity, documentCells(part.Result)...), "", "", known(part.Number), warnings, skipped)
+			w.row(append(identity, documentCells(part.Result)...), last...)
 		}
 	}
 	return w.Close()
@@ -66,9 +73,17 @@ func (w *csvWriter) Close() error {
 }
 
 func (w *csvWriter) row(cells []string, last ...string) {
-	row := make([]string, w.columns, w.columns+len(last))
+	row := make([]string, w.width)
 	copy(row, cells)
-	_ = w.rows.Write(append(row, last...)) // Close returns the error.
+	copy(row[w.columns:], last)
+	_ = w.rows.Write(row) // Close returns the error.
+}
+
+func targetGrade(target *schema.Target) string {
+	if target == nil || target.Grade == nil {
+		return ""
+	}
+	return strconv.Itoa(*target.Grade)
 }
 
 func documentCells(result *schema.Result) []string {

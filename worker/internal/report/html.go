@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 
+	"golang.org/x/text/language"
+
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -20,7 +22,10 @@ const shades = 5
 // NewHTML returns a writer of one page that needs no other file and runs no
 // script. It holds the text of each document, coloured by level.
 func NewHTML(out io.Writer) Writer {
-	functions := template.FuncMap{"verdict": verdict, "plural": plural, "excerpt": excerpt, "formulas": formulas}
+	functions := template.FuncMap{
+		"verdict": verdict, "plural": plural, "excerpt": excerpt, "formulas": formulas,
+		"grade": grade, "targetName": targetName, "messageParts": messageParts,
+	}
 	return &htmlWriter{out: bufio.NewWriter(out), page: template.Must(template.New("").Funcs(functions).Parse(pageTemplate))}
 }
 
@@ -33,10 +38,10 @@ type htmlWriter struct {
 
 // entry is a document's row in the table of contents.
 type entry struct {
-	Number                          int
-	Heading, Failure, Label, Grades string
-	Level, Typical, Levels, Words   int
-	Target                          *schema.Target
+	Number                                 int
+	Heading, Failure, Label, Grade, Grades string
+	Level, Typical, Levels, Words          int
+	Target                                 *schema.Target
 }
 
 // Shade returns the colour of a level, from 1 for the easiest.
@@ -51,6 +56,22 @@ type section struct {
 	Result   *schema.Result
 	Passages []passage
 	Chapters []chapter
+}
+
+// rightToLeft lists the scripts, among those that a language may have, that run that way.
+var rightToLeft = []string{"Arab", "Hebr", "Syrc", "Thaa", "Nkoo"}
+
+// Direction returns that of the document's language, whatever a paragraph begins with.
+func (s section) Direction() string {
+	if script, _ := language.Make(s.Result.Language).Script(); slices.Contains(rightToLeft, script.String()) {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+// Explained returns the sentences whose reasons the page gives.
+func (s section) Explained() []passage {
+	return slices.DeleteFunc(slices.Clone(s.Passages), func(p passage) bool { return !p.Explained || p.Reasons == nil && p.Suggestions() == nil })
 }
 
 // bar is a level's column in the chart. Height is a percentage of the tallest.
@@ -91,7 +112,7 @@ func (w *htmlWriter) Write(name string, unit schema.Offsets, result *schema.Resu
 		return err
 	}
 	row := entry{
-		Number: len(w.contents) + 1, Heading: Printable(heading(name, result)), Label: result.Label, Grades: result.Grades,
+		Number: len(w.contents) + 1, Heading: Printable(heading(name, result)), Label: result.Label, Grade: grade(result.Grade), Grades: result.Grades,
 		Level: result.Level, Typical: result.TypicalLevel, Levels: len(result.Distribution), Words: result.Words, Target: result.Target,
 	}
 	if result.Error != nil {

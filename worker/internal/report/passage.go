@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -11,6 +12,9 @@ import (
 type passage struct {
 	*schema.Sentence
 	Parts []part
+	// Explained is set if a reader is shown its reasons: it is above the target or, with
+	// no target, among the hardest.
+	Explained bool
 }
 
 // part is a word, or with no Word the text between two.
@@ -24,7 +28,7 @@ func passages(result *schema.Result, unit schema.Offsets) []passage {
 	all := make([]passage, len(result.Sentences))
 	for i := range all {
 		sentence := &result.Sentences[i]
-		all[i].Sentence = sentence
+		all[i].Sentence, all[i].Explained = sentence, sentence.Above || result.Target == nil && slices.Contains(result.Hardest, i)
 		words, shown, offset := sentence.Words, 0, 0
 		for at, r := range sentence.Text {
 			if len(words) > 0 && words[0].TextStart != nil && *words[0].TextStart <= offset && at >= shown {

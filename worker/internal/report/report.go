@@ -101,11 +101,31 @@ func verdict(target *schema.Target) string {
 	if target.Met {
 		standing = "within"
 	}
+	standing += " target " + targetName(target)
 	if target.SentencesAbove == 0 {
-		return fmt.Sprintf("%s target %d", standing, target.Level)
+		return standing
 	}
-	return fmt.Sprintf("%s target %d; %s above it, with %.0f%% of the words",
-		standing, target.Level, plural(target.SentencesAbove, "sentence"), 100*target.ShareAbove)
+	ceiling := "it"
+	if target.Grade != nil {
+		ceiling = fmt.Sprintf("level %d", target.Level)
+	}
+	return fmt.Sprintf("%s; %s above %s, with %.0f%% of the words", standing, plural(target.SentencesAbove, "sentence"), ceiling, 100*target.ShareAbove)
+}
+
+// targetName returns a target as it was given: "9" or "grade 3".
+func targetName(target *schema.Target) string {
+	if target.Grade != nil {
+		return fmt.Sprintf("grade %d", *target.Grade)
+	}
+	return fmt.Sprint(target.Level)
+}
+
+// grade returns a school grade with one decimal, or "" if the model gives none.
+func grade(value *float64) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.1f", *value)
 }
 
 // skippedReasons counts a result's skipped parts by reason: "credits (2), address".

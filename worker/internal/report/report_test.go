@@ -48,8 +48,8 @@ func documentCSV(out io.Writer) Writer   { return NewCSV(out, false) }
 
 func TestTableShowsLevelsAndProse(t *testing.T) {
 	result := story()
-	want := `LEVEL   TYPICAL  LABEL         GRADES  LANG   WORDS  SENTENCES  DOCUMENT
-2/3     1        intermediate  5-7     en         6          3  fox The Fox
+	want := `GRADE   GRADES  LEVEL  TYPICAL  LABEL         LANG   WORDS  SENTENCES  DOCUMENT
+-       5-7     2/3    1        intermediate  en         6          3  fox The Fox
         above target 1; 1 sentence above it, with 50% of the words
         ari -1.50
     1   Fox 🦊
@@ -81,6 +81,39 @@ func TestEachReportShowsWarningsAndWhatWasSkipped(t *testing.T) {
 			if got := write(t, c.open, "a.md", result); !strings.Contains(got, want) {
 				t.Errorf("%q is not in %s", want, got)
 			}
+		}
+	}
+}
+
+func TestEachReportGivesTheGradeItsVerdictReasonsAndEasierWords(t *testing.T) {
+	result := story()
+	result.Grade, result.Target.Grade = new(5.0), new(0)
+	result.Sentences[1].Reasons = []schema.Reason{{Message: "“cunning” is hard.", Text: "cunning"}}
+	result.Sentences[1].Words[0].Suggestions = []schema.Suggestion{{Text: "<sly>"}, {Text: "artful", Also: &schema.Edit{Text: "An"}}}
+	result.Sentences[2].Reasons = []schema.Reason{{Message: "Within the target."}}
+	const verdict = "above target grade 0; 1 sentence above level 1, with 50% of the words"
+	for _, c := range []struct {
+		open func(io.Writer) Writer
+		want []string
+	}{
+		{sentenceTable, []string{"\n5.0     5-7 ", verdict, "why: “cunning” is hard.\n        easier than cunning: <sly>, (An) artful\n    1   It ran.\n\n"}},
+		{documentCSV, []string{"skipped,grade,target_grade\r\n", ",5.0,0\r\n"}},
+		{sentenceCSV, []string{"reasons,suggestions\r\n", `,5.0,0,“cunning” is hard.,"cunning: <sly>, (An) artful"`}},
+		{NewHTML, []string{"School grade</dt><dd><b>5.0<", verdict, `<li>“<bdi lang="en">cunning</bdi>” is hard.</li>`, "<b>&lt;sly&gt;</b>", ">above grade 0<"}},
+	} {
+		for _, want := range c.want {
+			if got := write(t, c.open, "a.md", result); !strings.Contains(got, want) {
+				t.Errorf("%q is not in %s", want, got)
+			}
+		}
+	}
+}
+
+func TestHTMLTakesItsDirectionFromTheLanguage(t *testing.T) {
+	for code, want := range map[string]string{"ar": `lang="ar" dir="rtl"`, "vi": `lang="vi" dir="ltr"`} {
+		result := story()
+		if result.Language = code; !strings.Contains(write(t, NewHTML, "a.md", result), want) {
+			t.Errorf("the page lacks %s", want)
 		}
 	}
 }
@@ -192,7 +225,7 @@ func TestHTMLKeepsTextAsTextAndNeedsNothingElse(t *testing.T) {
 func TestHTMLMarksWhatIsAboveTheTarget(t *testing.T) {
 	result := story()
 	page := write(t, NewHTML, "a.md", result)
-	const want = `<p dir="auto"><span class="s5 above" data-level="3">A <b title="Level 3">cunning</b> fox.</span> <span class="s1" data-level="1">It ran.</span> </p>`
+	const want = `<p><span class="s5 above" data-level="3">A <b title="Level 3">cunning</b> fox.</span> <span class="s1" data-level="1">It ran.</span> </p>`
 	if !strings.Contains(page, want) {
 		t.Errorf("%s\nlacks %s", page, want)
 	}
@@ -209,8 +242,8 @@ func TestEachReportShowsABookAndItsChapters(t *testing.T) {
 	}
 	for want, writer := range map[string]func(io.Writer) Writer{
 		`2/2 .* 9 +3  b.epub\n.*1/2 .* 4 +2    1. =Cat\n.*A cat.\n.*A hat.\n.*2/2 .* 5 +1    2. <Owl>\x{fffd}\n.*The owl`: func(w io.Writer) Writer { return NewTable(w, true) },
-		`\nb.epub,b.epub,,.*,9,3,.*,\r\nb.epub#1,b.epub,'=Cat,.*,4,2,.*,1,,\r\nb.epub#2,.*,5,1,.*,2,,\r\n$`:               func(w io.Writer) Writer { return NewCSV(w, false) },
-		`chapter,.*\r\nb.epub#1,.*A cat.*,1,,\r\n.*\nb.epub#2,.*,3,0,0,2,.*The owl.*,2,,\r\n$`:                            func(w io.Writer) Writer { return NewCSV(w, true) },
+		`\nb.epub,b.epub,,.*,9,3,.*,\r\nb.epub#1,b.epub,'=Cat,.*,4,2,.*,1,,,,\r\nb.epub#2,.*,5,1,.*,2,,,1.5,\r\n$`:        func(w io.Writer) Writer { return NewCSV(w, false) },
+		`chapter,.*\r\nb.epub#1,.*A cat.*,1,,,,,,\r\n.*\nb.epub#2,.*,3,0,0,2,.*The owl.*,2,,,1.5,,,\r\n$`:                 func(w io.Writer) Writer { return NewCSV(w, true) },
 		`(?s)href="#d1-2"><bdi>2. &lt;Owl&gt;.*<td>1.5</td>.*A hat.*id="d1-2".*The owl`:                                   NewHTML,
 	} {
 		var out strings.Builder

@@ -26,7 +26,7 @@ type table struct {
 
 func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) error {
 	if !t.started {
-		t.row("LEVEL", "TYPICAL", "LABEL", "GRADES", "LANG", "WORDS", "SENTENCES", "DOCUMENT")
+		t.row("GRADE", "GRADES", "LEVEL", "TYPICAL", "LABEL", "LANG", "WORDS", "SENTENCES", "DOCUMENT")
 	} else if t.sentences {
 		t.line("")
 	}
@@ -47,20 +47,21 @@ func (t *table) Write(name string, unit schema.Offsets, result *schema.Result) e
 	}
 	t.note(strings.Join(scores, ", "))
 	t.doubts(result)
+	all := passages(result, unit)
 	if result.Parts == nil {
-		t.sentencesOf(result, unit)
+		t.sentencesOf(all)
 	}
 	for _, chapter := range chapters(result) {
 		t.levels(chapter.Result, "  "+chapter.Heading())
-		t.sentencesOf(chapter.Result, unit)
+		t.sentencesOf(all[chapter.First:][:len(chapter.Sentences)])
 	}
 	return t.out.Flush()
 }
 
 // levels writes the row of a document or a chapter.
 func (t *table) levels(result *schema.Result, heading string) {
-	t.row(fmt.Sprintf("%d/%d", result.Level, len(result.Distribution)), known(result.TypicalLevel), result.Label,
-		cmp.Or(result.Grades, "-"), result.Language, strconv.Itoa(result.Words), strconv.Itoa(len(result.Sentences)), heading)
+	t.row(cmp.Or(grade(result.Grade), "-"), cmp.Or(result.Grades, "-"), fmt.Sprintf("%d/%d", result.Level, len(result.Distribution)),
+		known(result.TypicalLevel), result.Label, result.Language, strconv.Itoa(result.Words), strconv.Itoa(len(result.Sentences)), heading)
 }
 
 // doubts writes a result's warnings, and what it skipped.
@@ -77,9 +78,9 @@ func (t *table) doubts(result *schema.Result) {
 	}
 }
 
-func (t *table) sentencesOf(result *schema.Result, unit schema.Offsets) {
+func (t *table) sentencesOf(passages []passage) {
 	if t.sentences {
-		for _, passage := range passages(result, unit) {
+		for _, passage := range passages {
 			t.sentence(passage)
 		}
 	}
@@ -94,10 +95,18 @@ func (t *table) sentence(p passage) {
 	if words := p.HardWords(); len(words) > 0 {
 		t.note("hard words: " + strings.Join(words, ", "))
 	}
+	if p.Explained {
+		for _, line := range p.reasonLines() {
+			t.note("why: " + line)
+		}
+	}
+	for _, line := range p.suggestionLines() {
+		t.note("easier than " + line)
+	}
 }
 
 func (t *table) row(cells ...any) {
-	t.line(fmt.Sprintf("%-7s %-8s %-13s %-7s %-4s %7s %10s  %s", cells...))
+	t.line(fmt.Sprintf("%-7s %-7s %-6s %-8s %-13s %-4s %7s %10s  %s", cells...))
 }
 
 // note writes a remark, if there is one, under the line that it is about.

@@ -1,8 +1,11 @@
 package ar
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/readlevel/readlevel/scorer/internal/lang"
 )
 
 // conjugate returns a verb in the form of the word at a place, without clitics, or "" if
@@ -12,25 +15,41 @@ func (t *thesaurus) conjugate(lemma, imperfect string, p place) string {
 	if at < 0 || strings.HasSuffix(p.row.name, ".passive") {
 		return ""
 	}
-	entry, after, found := t.stems[lemma][at].entry, noEnclitic, ""
+	// The lexicon may hold two imperfects of one entry, such as يَقِف and يوقِف.
+	chosen, after, found := t.stems[lemma][at], noEnclitic, ""
+	stems := slices.DeleteFunc(slices.Clone(t.stems[lemma]), func(s *stem) bool {
+		return s.entry != chosen.entry || s != chosen && t.spell(s, "imperfect.3ms", noEnclitic) != "" ||
+			p.enclitic != "" && strings.HasSuffix(s.origin, " intransitive")
+	})
 	if p.enclitic != "" {
 		after = object
 	}
 	for _, name := range t.readings(p, after) {
-		spelling := ""
-		for _, s := range t.stems[lemma] {
-			// The lexicon may hold two imperfects of one entry, such as يَقِف and يوقِف.
-			other := strings.HasPrefix(name, "imperfect") && s != t.stems[lemma][at] && t.spell(s, "imperfect.3ms", noEnclitic) != ""
-			if s.entry == entry && spelling == "" && !other && (after == noEnclitic || !strings.HasSuffix(s.origin, " intransitive")) {
-				spelling = t.spell(s, name, after)
-			}
-		}
+		spelling := cmp.Or(t.spellAny(stems, name, after), t.spellAny(stems, listedAs(name), after))
 		if spelling == "" || found != "" && found != spelling {
 			return ""
 		}
 		found = spelling
 	}
 	return found
+}
+
+// listedAs returns the inflection that a sound verb spells as it does another. The lexicon
+// lists each spelling once, under the name that this returns.
+func listedAs(name string) string {
+	if name == "perfect.1s" {
+		return "perfect.3fs"
+	}
+	return strings.TrimSuffix(name, ".short")
+}
+
+func (t *thesaurus) spellAny(stems []*stem, name string, after cliticSet) string {
+	for _, s := range stems {
+		if spelling := t.spell(s, name, after); spelling != "" {
+			return spelling
+		}
+	}
+	return ""
 }
 
 // spell returns a stem in an inflection, or "" if the stem's paradigm lacks that.
@@ -46,15 +65,20 @@ func (t *thesaurus) spell(s *stem, name string, after cliticSet) string {
 // readings lists the inflections that a verb may be in. Without vowels كتبت is "she wrote"
 // or "I wrote", which a weak verb spells differently, so only the context can choose.
 func (t *thesaurus) readings(p place, after cliticSet) (names []string) {
-	for _, s := range t.stems[p.Lemma] {
-		if &t.entries[s.entry] != p.entry {
-			continue
-		}
+	stems := slices.DeleteFunc(slices.Clone(t.stems[p.Lemma]), func(s *stem) bool { return &t.entries[s.entry] != p.entry })
+	for _, s := range stems {
 		for _, row := range t.rows[s.paradigm] {
 			// The analyzer often takes a perfect for a command, so that needs both to agree.
 			if (row.class == p.row.class || p.row.class == "imperative") && row.takes&after != 0 && row.prefix == p.row.prefix && !strings.HasSuffix(row.name, ".passive") &&
 				s.spelling+row.freeEnding == strings.TrimPrefix(p.Segments[p.base], row.prefix) {
 				names = append(names, row.name)
+			}
+		}
+	}
+	for _, name := range names {
+		for _, alike := range []string{name + ".short", "perfect.1s"} {
+			if listedAs(alike) == name && (alike == "perfect.1s" || strings.HasPrefix(name, "imperfect")) && t.spellAny(stems, alike, after) == "" {
+				names = append(names, alike)
 			}
 		}
 	}
@@ -79,6 +103,12 @@ func prefer(names []string, test func(string) bool) []string {
 func (p place) hasFeminineSubject() bool {
 	if form := p.previous().Form; form == "هي" || form == "التي" {
 		return true
+	}
+	// A feminine noun is the subject before a verb, and after one that has its object.
+	for _, noun := range []*lang.Analysis{p.previous(), p.next()} {
+		if noun.POS == "NOUN" && strings.HasSuffix(noun.Form, "ة") && (noun == p.previous() && p.proclitics == "" || p.enclitic != "") {
+			return true
+		}
 	}
 	for _, token := range p.sentence.Tokens[max(0, p.index-8):min(len(p.sentence.Tokens), p.index+8)] {
 		if strings.HasSuffix(token.Form, "كانت") || strings.HasSuffix(token.Form, "قالت") {

@@ -123,7 +123,7 @@ func fit(words []string, tag string, s *lang.Sentence, i int) []string {
 		}
 	default:
 		if !takesComplement(strings.Join(words, " "), tag, s, i) ||
-phrase && slices.Contains(particles, last) && slices.Contains([]string{"it", "them", "him", "me", "us", "you"}, next.Form) {
+			phrase && slices.Contains(particles, last) && slices.Contains([]string{"it", "them", "him", "me", "us", "you"}, next.Form) {
 			return nil
 		}
 		words[0] = conjugate(words[0], tag)
