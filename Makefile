@@ -11,7 +11,7 @@ FUZZTIME ?= 10m
 BUNDLES := language-id ar-morphology ar-barec ar-diacritics vi-analysis vi-grade en-analysis en-grade en-onestop
 BUNDLES += ar-explain vi-explain en-explain
 
-.PHONY: build run test test-race test-examples verify faults fuzz bench gpu-check soak lint test-trainer trainer data $(BUNDLES)
+.PHONY: build run test test-race test-examples verify faults fuzz bench gpu-check soak lint test-trainer trainer data codemirror $(BUNDLES)
 
 build: ## Write bin/readlevel, with ONNX Runtime beside it
 	go build -trimpath -buildvcs=auto -o $(BINARY) ./worker/cmd/readlevel
@@ -63,6 +63,9 @@ lint: trainer ## Run golangci-lint, ruff and mypy
 
 test-trainer: build trainer ## Run the trainer's tests
 	cd scorer/train && OMP_NUM_THREADS=1 READLEVEL_BINARY=$(CURDIR)/$(BINARY) ../../$(PYTHON) -m pytest
+
+codemirror: ## Rebuild the editor's bundle of CodeMirror; needs npm
+	cd worker/internal/editor/codemirror && npm ci && node build.js
 
 trainer: $(VENV)/installed ## Install the trainer, with PyTorch, into .cache/venv
 

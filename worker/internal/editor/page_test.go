@@ -1,26 +1,22 @@
 package editor_test
 
 import (
-	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
-	"github.com/google/go-cmp/cmp"
 
-	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/worker/internal/api"
 )
-
-var picture = flag.String("picture", "", "write a picture of the page to this file")
 
 // Each story has a line of easy sentences, and a hard one that wraps.
 var stories = map[string][]string{
 	"ar": {"نام 🐰 الأرنب.", "طَلَعَ القَمَرُ 👨‍👩‍👧 فوق البيت.", "إن انعكاس الأشعة الكهرومغناطيسية (laser) على الأسطح المصقولة ظاهرة فيزيائية استرعت انتباه الفلاسفة منذ 2000 سنة."},
 	"vi": {"Bé 🐰 đi ngủ.", "Me\u0323 ru be\u0301 👨‍👩‍👧 ngu\u0309.", "Hiện tượng phản xạ quang học trên bề mặt chất lỏng từ lâu đã là đối tượng nghiên cứu của các triết gia cổ đại."},
+	"en": {"The 🐰 went to bed.", "The moon 👨‍👩‍👧 came up.", "Subsequently the inhabitants, who were astonished by the phenomenon, purchased an enormous telescope and commenced their observations."},
 }
 
 func story(language string) string {
@@ -28,132 +24,69 @@ func story(language string) string {
 	return s[0] + " " + s[1] + "\n\n" + s[2] + "\n"
 }
 
-func (p tab) expect(what string, got, want any) {
-	p.t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		p.t.Errorf("%s: %s", what, diff)
+// TestPage runs every browser test on one rig, which is slow to start. No test rests on a model's exact levels.
+func TestPage(t *testing.T) {
+	r := startRig(t)
+	for name, test := range map[string]func(*testing.T, *rig){
+		"marks and figures are the worker's in each language": testMarks,
+		"a scale without grades leads with the level":         testOwnScale,
+		"a target outlasts a change of language":              testTargets,
+		"a long chapter keeps its levels and hard words":      testLongChapter,
+		"old levels do not pass for current ones":             testHungWorker,
+		"skipped text, warnings and errors are explained":     testNotices,
+
+		"a click replaces a word in one undo step": testSuggestions,
+		"a known word is no longer hard":           testKnownWords,
+		"vowel marks are added, and doubts marked": testVowels,
+
+		"a story outlasts its tab and a slow start": testClosedTab,
+		"two tabs lose nothing":                     testTwoTabs,
+		"a story that cannot be kept says so":       testFullStorage,
+		"undo goes by word and has no end":          testUndo,
+		"files open as new stories":                 testOpen,
+		"the text and the report are saved":         testSave,
+
+		"the page speaks the browser's language": testLanguages,
+		"a phone shows grade and advice":         testPhone,
+		"a printed page has all of the text":     testPrint,
+
+		"pasted markup stays text":             testMarkup,
+		"another site cannot send a draft":     testOtherSite,
+		"the page asks until a token is right": testToken,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, r) })
 	}
 }
 
-func TestPage(t *testing.T) {
-	browser := startBrowser(t)
-	drafts := startLanes(t)
-	address := drafts.serve(t, nil)
-	open := func(t *testing.T) tab { return openTab(t, browser, address).settle() }
+func testMarkup(t *testing.T, r *rig) {
+	const markup = `<img src=x onerror="document.title='run'"><b>نام الأرنب الصغير في بيته الكبير</b> &amp; طلع القمر فوق الجبل</div>`
+	text := markup + "\n" + story("ar")
+	page := r.newSite(t).open().choose("#language", "ar").paste(text).settle().click(".sentence").click("#stories")
+	page.expect("text", page.draft(), text)
+	page.expect("the prose is levelled", strings.Contains(page.text(".sentence"), stories["ar"][0]), true)
+	page.expect("elements", page.texts(".cm-line :not(span, br), aside img, dialog img"), []string{})
+	page.expect("title", page.text("title"), "readlevel")
+}
 
-	for language, sentences := range stories {
-		t.Run("marks fall on the right characters in "+language, func(t *testing.T) {
-			page := open(t).write(story(language)).settle().choose("#target", "2")
-			page.expect("sentences", page.texts("#marks .sentence"), sentences)
-			page.expect("misplaced marks", page.misplaced(), []string{})
-			page.expect("right to left", page.MustEval(`() => draft.matches(":dir(rtl)")`).Bool(), language == "ar")
+func testOtherSite(t *testing.T, r *rig) {
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>Another site") }))
+	t.Cleanup(other.Close)
+	s := r.newSite(t)
+	page := newTab(t, s.browser, "en").visit(other.URL)
+	page.MustEval(`(url) => Promise.allSettled(["cors", "no-cors"].map((mode) =>
+		fetch(url, { method: "POST", mode, headers: { "Content-Type": "application/json" }, body: '{"id":"a","text":"b"}' })))`, s.url+"/v1/draft")
+	page.expect("drafts", s.drafts.Load(), int32(0))
+}
 
-			want, err := drafts.scorer.Score(t.Context(), &schema.Document{ID: language, Text: story(language), Target: new(2), Offsets: schema.OffsetsUTF8})
-			check(t, err)
-			above, words := []string{}, []string{}
-			for _, sentence := range want.Sentences {
-				if sentence.Above {
-					above = append(above, story(language)[sentence.Start:sentence.End])
-				}
-				for _, word := range sentence.Words {
-					words = append(words, story(language)[word.Start:word.End])
-				}
-			}
-			if len(above) == 0 || len(words) == 0 {
-				t.Fatalf("nothing in the story is hard: %+v", want)
-			}
-			page.expect("sentences above", page.texts("#marks .above"), above)
-			page.expect("hard words", page.texts("#marks .hard"), words)
-			page.expect("levels", page.texts("#level, #typical"), []string{fmt.Sprint(want.Level), fmt.Sprint(want.TypicalLevel)})
-			page.expect("chart columns", len(page.texts("#chart li")), len(want.Distribution))
-		})
-	}
-
-	t.Run("pasted markup stays text", func(t *testing.T) {
-		const markup = `<img src=x onerror="document.title='run'"><b>نام الأرنب الصغير في بيته الكبير</b> &amp; طلع القمر فوق الجبل</textarea>`
-		page := open(t).choose("#language", "ar")
-		page.MustElement("#draft").MustFocus()
-		pasted := strings.Repeat("نام الأرنب الصغير في بيته. ", 30) + markup // With less prose it would be refused as HTML.
-		page.MustInsertText(pasted)
-		page.settle().expect("text", page.texts("#marks"), []string{pasted})
-		page.expect("marked", strings.Contains(strings.Join(page.texts("#marks .sentence"), " "), "<b>نام"), true)
-		page.expect("elements", page.texts("#marks :not(div, span), aside img, aside button span *"), []string{})
-		page.expect("title", page.texts("title"), []string{"readlevel"})
-	})
-
-	t.Run("marks follow edits while the worker is away", func(t *testing.T) {
-		page := open(t).write(story("vi")).settle()
-		drafts.cut.Store(true)
-		page.MustEval(`() => draft.setSelectionRange(0, 0)`)
-		page.write("Mèo 🐈 kêu. ").MustWait(`() => notice.textContent.includes("trying again")`)
-		page.expect("old sentences", page.texts("#marks .sentence"), stories["vi"])
-		drafts.cut.Store(false)
-		page.settle().expect("new sentences", page.texts("#marks .sentence"), append([]string{"Mèo 🐈 kêu."}, stories["vi"]...))
-	})
-
-	t.Run("the keyboard reaches hard sentences and formulas", func(t *testing.T) {
-		page := open(t).write(story("ar")).settle().choose("#target", "7 by grade")
-		page.press(input.F8)
-		selected := page.MustEval(`() => draft.value.slice(draft.selectionStart, draft.selectionEnd)`).Str()
-		page.expect("selection", selected, page.texts("#marks .above")[0])
-		for range 50 {
-			if page.press(input.Tab); page.MustHas("summary:focus") {
-				break
-			}
-		}
+func testToken(t *testing.T, r *rig) {
+	const token = "0123456789abcdef"
+	s := r.newSite(t, func(_ *site, options *api.Options) { options.Tokens = map[string]string{token: "acme"} })
+	page := newTab(t, s.browser, "en").visit(s.url)
+	for _, step := range [][2]string{{"needs an access token", "wrong"}, {"was not accepted", token}} {
+		page.until(fmt.Sprintf(`all("dialog[open]")[0]?.textContent.includes(%q)`, step[0])).MustInsertText(step[1])
 		page.press(input.Enter)
-		page.MustElement("#formula-list dt")
-		page.expect("formulas", slices.Contains(page.texts("#formula-list dt"), "OSMAN"), true)
-	})
-
-	t.Run("each language keeps its target, also over a reload", func(t *testing.T) {
-		page := open(t).write(story("ar")).settle().choose("#target", "15")
-		replace := func(language string) string {
-			page.MustElement("#draft").MustSelectAllText()
-			page.MustInsertText(story(language))
-			page.settle().expect("sentences", page.texts("#marks .sentence"), stories[language])
-			return page.MustEval(`() => target.value`).Str()
-		}
-		page.expect("targets", []string{replace("vi"), replace("ar")}, []string{"", "15"})
-		page.MustReload().MustWaitLoad()
-		page.settle().expect("sentences", page.texts("#marks .sentence"), stories["ar"])
-		page.expect("target in the chart", page.texts("#chart .target span"), []string{"15"})
-	})
-
-	t.Run("another site cannot send a draft", func(t *testing.T) {
-		other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>Another site") }))
-		defer other.Close()
-		before := drafts.drafts.Load()
-		page := openTab(t, browser, other.URL)
-		page.MustEval(`(url) => Promise.allSettled(["cors", "no-cors"].map((mode) =>
-			fetch(url, { method: "POST", mode, headers: { "Content-Type": "application/json" }, body: '{"id":"a","text":"b"}' })))`, address+"/v1/draft")
-		page.expect("drafts", drafts.drafts.Load(), before)
-	})
-
-	t.Run("the page asks for a token until it has the right one", func(t *testing.T) {
-		const token = "0123456789abcdef"
-		page := openTab(t, browser, drafts.serve(t, map[string]string{token: "acme"}))
-		for _, step := range [][2]string{{"needs a token", "wrong"}, {"does not know", token}} {
-			page.MustWait(`(why) => document.querySelector("dialog[open]")?.textContent.includes(why)`, step[0])
-			page.MustInsertText(step[1])
-			page.press(input.Enter)
-		}
-		page.settle().MustElement("#draft").MustFocus()
-		page.write(story("vi")).settle().expect("sentences", page.texts("#marks .sentence"), stories["vi"])
-	})
-
-	t.Run("each sample is scored", func(t *testing.T) {
-		for _, language := range []string{"vi", "en", "ar"} {
-			page := open(t)
-			page.MustElement("#samples :lang(" + language + ")").MustClick()
-			page.settle().expect(language+" notice", page.texts("#notice"), []string{""})
-			if *picture != "" && language == "ar" {
-				page.MustSetViewport(1200, 830, 1, false)
-				page.choose("#target", "11 by grade").MustElement("#hardest-list button").MustClick()
-				page.press(input.ArrowLeft)
-				page.MustEval(`() => scrollTo(0, 0)`)
-				page.MustScreenshot(*picture)
-			}
-		}
-	})
+	}
+	page.settle().paste(story("vi")).settle().expect("sentences", page.texts(".sentence"), stories["vi"])
+	_, report := page.download("#report")
+	page.expect("report", strings.Contains(report, "ngủ"), true)
 }

@@ -7,11 +7,13 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-/** Returns the direction that a language is written in. With no language, each paragraph finds its own. */
-export function direction(language) {
-  if (!language) return "auto";
-  return new Intl.Locale(language).maximize().script === "Arab" ? "rtl" : "ltr";
+/** Sets an element's text unless it has it, since a screen reader says each change aloud. */
+export function say(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-/** Returns the class that colours a level, from s1 for the easiest to s5. */
-export const shade = (level, levels) => `s${1 + Math.round(((level - 1) * 4) / (levels - 1))}`;
+/** Returns the direction that a language is written in. */
+export const direction = (language) => (new Intl.Locale(language).maximize().script === "Arab" ? "rtl" : "ltr");
+
+/** Returns the class that colours a level of a result's scale, from s1 for the easiest to s5. */
+export const shade = (level, result) => `s${1 + Math.round(((level - 1) * 4) / (result.distribution.length - 1))}`;

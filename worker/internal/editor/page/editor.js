@@ -1,185 +1,237 @@
-// Sends the draft at each pause in typing, and shows what comes back.
+// Joins the page's parts: the story, the sheet that it is edited in, its levels, and the controls.
 
-import { call } from "./api.js";
-import { byId, direction, element } from "./dom.js";
-import { follow, paint } from "./marks.js";
-import { gradeName, say, showResult, showSentence } from "./panel.js";
+import { Advice } from "./advice.js";
+import { parse, postStory } from "./api.js";
+import { redo, redoDepth, undo, undoDepth } from "./codemirror.min.js";
+import { byId, element, say } from "./dom.js";
+import { readFile, saveReport, saveText } from "./files.js";
+import { Leveller } from "./leveller.js";
+import { showLibrary } from "./library.js";
+import { isolate, languageName, t, translatePage, worded } from "./locale.js";
+import { marks, paint } from "./marks.js";
 import { samples } from "./samples.js";
+import { Sheet } from "./sheet.js";
+import { keepOpen, lastStory, newStory, saveStory } from "./stories.js";
+import { showSummary } from "./summary.js";
+import { chooseTarget, scales, showTargets } from "./target.js";
+import { addVowels, doubtfulMarks, doubtfulWords, doubtsChanged } from "./vowels.js";
 
-const pauseMs = 120;
-const retryMs = 1500;
-// Past this many characters, a result with every word is slow to send at each pause.
-const everyWordUpTo = 30_000;
-const invitation = "Each sentence gets its reading level as you write.";
-const notices = {
-  empty_text: invitation,
-  unknown_language: "Write a little more, or choose the language above.",
-};
+let story;
+let isStored = true;
 
-const draft = byId("draft");
-const models = await (await call("v1/models")).json();
-const scales = Object.fromEntries(models.filter((it) => it.default).map((it) => [it.language, it.scale]));
-const id = `editor-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+const advice = new Advice(addKnownWord);
+const sheet = new Sheet([marks, advice.popup(() => sheet)], onUpdate);
+const leveller = new Leveller(sheet, {
+  story: () => story,
+  include: () => (byId("formulas").open ? ["formulas"] : []),
+  onScales: offerLanguages,
+  onResult(levels) {
+    const isNew = levels.result.language !== story.language;
+    story.language = levels.result.language;
+    if (isNew) showLanguage();
+    const hasGrade = "grade" in levels.result;
+    if (isNew || !hasGrade) showTargets(story);
+    say("notice", story.grade !== null && !hasGrade && !levels.result.target ? t("noGrades") : "");
+    show(levels);
+  },
+  onError(error) {
+    if (!error.isTransient) show({});
+    say("notice", error.isTransient ? t("retrying") : worded("error", error));
+  },
+});
 
-// Each language has its own scale, and so its own target.
-const saved = { text: draft.value, choice: "", language: "", targets: {}, ...JSON.parse(sessionStorage.getItem("readlevel")) };
-let result = null; // Its offsets are kept true to saved.text.
-let revision = 0;
-let timer;
-let sending = false;
+/** Shows a story in place of the present one, unless that is not stored and the writer wants to stay with it. */
+function open(next) {
+  if (!isStored && !confirm(t("confirmLeave"))) return;
+  story = next;
+  setStored(true);
+  keepOpen(story);
+  sheet.open(story.text, doubtfulMarks(story.doubtful));
+  byId("known-words").value = story.known;
+  say("outcome", "");
+  showLanguage();
+  showTargets(story);
+  showControls();
+  show({});
+  leveller.after(0);
+}
 
-function save() {
-  try {
-    sessionStorage.setItem("readlevel", JSON.stringify(saved));
-  } catch {
-    // A draft too large to keep over a reload can still be edited.
+/** Starts another story for the same reader. The present one stays in the library. */
+function start(text) {
+  const next = newStory({ text: text.replace(/\r\n?/g, "\n"), grade: story.grade, levels: story.levels, known: story.known });
+  open(next);
+  if (story === next && text) store();
+}
+
+function store() {
+  setStored(saveStory(story) || !story.text);
+}
+
+function setStored(stored) {
+  isStored = stored;
+  byId("unsaved").hidden = stored;
+}
+
+function onUpdate(update) {
+  if (update.docChanged || doubtsChanged(update)) {
+    Object.assign(story, { text: update.state.doc.toString(), doubtful: doubtfulWords(update.state) });
+    store();
+    showControls();
+    say("outcome", story.doubtful.length ? t("toCheck", { count: story.doubtful.length }) : "");
   }
+  if (update.docChanged) leveller.afterPause();
+  if (update.docChanged || update.selectionSet) advice.show(sheet);
 }
 
-function schedule(delay) {
-  revision++;
-  save();
-  document.body.dataset.state = "waiting";
-  clearTimeout(timer);
-  timer = setTimeout(send, delay);
+function settingsChanged() {
+  store();
+  leveller.afterPause();
 }
 
-/** Sends the draft, unless one is on its way: then the answer to that one sends it. */
-async function send() {
-  if (sending) return;
-  const { text, choice, language, targets } = saved;
-  const sent = revision;
-  const target = parseInt(byId("target").value) || undefined;
-  sending = true;
-  const answer = text.trim() ? await request(text, choice, target) : { error: { code: "empty_text" } };
-  sending = false;
-
-  // A text that changed its language was sent with the target of another scale.
-  const wrongScale = target && answer.error?.code === "invalid_value";
-  if (sent === revision && (wrongScale || (answer.language && answer.language !== language))) {
-    if (wrongScale && choice) delete targets[language];
-    setLanguage(choice || (answer.language ?? ""));
-    if (target || targets[saved.language]) return schedule(0);
-  }
-  if (!answer.error) show(answer, text);
-  if (sent !== revision) return schedule(0);
-  if (answer.retry) {
-    say("notice", "The worker is busy or cannot be reached. Your text is safe here; trying again…");
-    return schedule(retryMs);
-  }
-  if (answer.error) {
-    show(null);
-    say("notice", notices[answer.error.code] ?? answer.error.message.replace(/^./, (first) => first.toUpperCase()));
-  }
-  document.body.dataset.state = "settled";
+function addKnownWord(word) {
+  story.known = byId("known-words").value = [story.known.trim(), word].filter(Boolean).join("\n");
+  byId("known").open = true;
+  sheet.view.dispatch({ selection: sheet.view.state.selection }); // This closes the word's pop-up.
+  sheet.view.focus();
+  settingsChanged();
 }
 
-async function request(text, language, target) {
-  const include = [text.length <= everyWordUpTo && "words", byId("formulas").open && "formulas"].filter(Boolean);
-  const body = JSON.stringify({ id, revision, text: text.toWellFormed(), language, target, include, offsets: "utf16" });
-  try {
-    const response = await call("v1/draft", body);
-    return { ...(await response.json()), retry: response.status >= 500 };
-  } catch {
-    return { error: {}, retry: true };
-  }
+/** Shows a result on the text and in the panel, or with {} clears them. */
+function show(levels) {
+  sheet.release(advice.levels.snapshot);
+  advice.levels = levels;
+  paint(sheet.view, levels);
+  showSummary(levels, (range) => sheet.goTo(range));
+  advice.show(sheet);
 }
 
-/** Shows the result of a text, which the writer may have edited since. */
-function show(answer, text) {
-  result = answer;
-  if (result) {
-    follow(result.sentences, text, saved.text);
-    say("notice", "");
-  }
-  draft.dir = byId("marks").dir = direction(result?.language ?? saved.choice);
-  paint(byId("marks"), saved.text, result);
-  showResult(saved.text, result, select);
-  showCursor();
+function showLanguage() {
+  sheet.setLanguage(story.choice || story.language);
+  byId("language").value = story.choice;
+  byId("language").options[0].text = story.language && !story.choice ? t("detected", { language: languageName(story.language) }) : t("detect");
+  byId("vowels").hidden = story.language !== "ar";
 }
 
-function showCursor() {
-  const at = draft.selectionStart;
-  const sentence = result?.sentences.findLast(({ start, end }) => start <= at && start < end);
-  showSentence(saved.text, sentence, result, select);
+function showControls() {
+  byId("undo").disabled = !undoDepth(sheet.view.state);
+  byId("redo").disabled = !redoDepth(sheet.view.state);
+  byId("save").disabled = byId("report").disabled = byId("vowels").disabled = !story.text;
+  byId("samples").hidden = Boolean(story.text);
 }
 
-function select({ start, end }) {
-  draft.focus({ preventScroll: true });
-  draft.setSelectionRange(start, end);
-  const index = result?.sentences.filter((it) => it.start < it.end).findLastIndex((it) => it.start <= start);
-  document.querySelectorAll("#marks .sentence")[index]?.scrollIntoView({ block: "nearest" });
+function offerLanguages() {
+  for (const language of Object.keys(scales)) byId("language").append(new Option(languageName(language), language));
+  showLanguage();
+  showTargets(story);
 }
 
-/** Goes to the next or the last sentence above the target, or with no target among the hardest. */
+/** Goes to the next or the previous place to mend: a doubtful word, or a sentence above the target, or with none among the hardest. */
 function jump(backwards) {
-  const hard = result.sentences.filter((sentence, index) => (result.target ? sentence.above : result.hardest?.includes(index)));
-  const at = draft.selectionStart;
-  const next = backwards ? (hard.findLast(({ start }) => start < at) ?? hard.at(-1)) : (hard.find(({ start }) => start > at) ?? hard[0]);
-  if (next) select(next);
+  const { result, snapshot } = advice.levels;
+  const hard = result?.sentences.filter((sentence, index) => (result.target ? sentence.above : result.hardest?.includes(index))) ?? [];
+  const places = [...hard.map((it) => snapshot.locate(it)), ...story.doubtful].sort((a, b) => a.from - b.from);
+  const at = sheet.cursor;
+  const next = backwards ? (places.findLast(({ from }) => from < at) ?? places.at(-1)) : (places.find(({ from }) => from > at) ?? places[0]);
+  if (next) sheet.goTo(next);
 }
 
-function edited() {
-  if (result) follow(result.sentences, saved.text, draft.value);
-  saved.text = draft.value;
-  paint(byId("marks"), saved.text, result);
-  schedule(pauseMs);
+/** Runs the work of a button, which is busy meanwhile, and says why if it fails. */
+async function attempt(id, work, describe = (error) => worded("error", error)) {
+  if (byId(id).ariaBusy) return;
+  byId(id).ariaBusy = "true";
+  say("outcome", "");
+  try {
+    await work();
+  } catch (error) {
+    say("outcome", error.isTransient ? t("tryAgain") : describe(error));
+  } finally {
+    byId(id).ariaBusy = null;
+  }
 }
 
-const languageName = (tag, locale = "en") => new Intl.DisplayNames(locale, { type: "language" }).of(tag);
-
-/** Sets the page for a language: its type, and the targets of its scale. */
-function setLanguage(language) {
-  saved.language = language;
-  save();
-  byId("sheet").lang = language;
-  byId("language").options[0].text = language && !saved.choice ? `Detect (${languageName(language)})` : "Detect";
-  const { labels = [], grades = [] } = scales[language] ?? {};
-  // A grade's target is its highest level. The suffix tells its option from that level's.
-  const byGrade = [...new Set(grades)].map((grade) => {
-    const level = grades.lastIndexOf(grade) + 1;
-    return new Option(`${gradeName(grade)} (up to level ${level})`, `${level} by grade`);
-  });
-  const byLevel = labels.map((label, index) => new Option(/\d/.test(label) ? label.replace(/^(\d+)-(.*)/, "level $1 ($2)") : `level ${index + 1} (${label})`, index + 1));
-  const groups = Object.entries({ "School grade, roughly": byGrade, Level: byLevel }).filter(([, options]) => options.length);
-  const target = byId("target");
-  target.replaceChildren(new Option("any reader", ""), ...groups.map(([label, options]) => element("optgroup", { label }, ...options)));
-  target.value = saved.targets[language] ?? "";
-  target.disabled = !labels.length;
-  target.title = labels.length ? "" : "Write something or choose a language first";
+function openFile(file) {
+  const describe = (error) => t("notOpened", { name: isolate(file.name), why: t(`file.${error.code}`) ?? worded("error", error) });
+  return attempt("open", async () => start(await readFile(file)), describe);
 }
 
-for (const language of Object.keys(scales)) {
-  byId("language").append(new Option(languageName(language), language));
-  if (!samples[language]) continue;
+async function vocalise() {
+  const snapshot = sheet.snapshot();
+  try {
+    const result = await postStory("v1/score", story, { id: "vowels", language: "ar", include: ["diacritics"] }).then(parse);
+    if (sheet.follows(snapshot) && !addVowels(sheet, { result, snapshot })) say("outcome", t("noVowelsToAdd"));
+  } finally {
+    sheet.release(snapshot);
+  }
+}
+
+const clicks = {
+  stories: () => showLibrary(story, { open, deleted: ({ key }) => key === story.key && start("") }),
+  new: () => start(""),
+  open: () => byId("file").click(),
+  save: () => saveText(story),
+  report: () => attempt("report", () => saveReport(story)),
+  vowels: () => attempt("vowels", vocalise),
+  undo: () => undo(sheet.view),
+  redo: () => redo(sheet.view),
+  next: () => jump(false),
+};
+for (const [id, onclick] of Object.entries(clicks)) byId(id).onclick = onclick;
+
+byId("file").onchange = ({ target }) => {
+  if (target.files.length) openFile(target.files[0]);
+  target.value = ""; // Or the same file could not be picked twice.
+};
+byId("language").onchange = ({ target }) => {
+  Object.assign(story, { choice: target.value, language: target.value || story.language });
+  showLanguage();
+  showTargets(story);
+  settingsChanged();
+};
+byId("target").onchange = () => {
+  chooseTarget(story);
+  settingsChanged();
+};
+byId("known-words").oninput = ({ target }) => {
+  story.known = target.value;
+  settingsChanged();
+};
+byId("formulas").ontoggle = () => leveller.after(0);
+byId("library").onclose = () => sheet.view.focus();
+
+addEventListener("keydown", (event) => {
+  const isSave = (event.ctrlKey || event.metaKey) && event.code === "KeyS";
+  if (!isSave && event.key !== "F8") return;
+  event.preventDefault();
+  if (isSave) byId("save").click();
+  else jump(event.shiftKey);
+});
+// A dropped file opens as a story. The browser would else leave the page for it, or CodeMirror paste its bytes.
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  event.stopPropagation();
+  openFile(event.dataTransfer.files[0]);
+}, { capture: true });
+addEventListener("beforeunload", (event) => {
+  if (!isStored) event.preventDefault();
+});
+// Another tab has edited or deleted this story.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key !== story.key && key !== null) return;
+  if (!newValue) setStored(!story.text);
+  else if (isStored) open(JSON.parse(newValue));
+});
+
+translatePage();
+for (const [language, text] of Object.entries(samples)) {
   const onclick = () => {
-    draft.value = samples[language];
-    if (saved.choice) saved.choice = byId("language").value = "";
-    select({ start: 0, end: 0 });
-    edited();
+    story.choice = "";
+    showLanguage();
+    sheet.edit({ changes: { from: 0, insert: text } });
   };
   byId("samples").append(element("button", { lang: language, onclick }, languageName(language, language)));
 }
-
-draft.addEventListener("input", edited);
-document.addEventListener("selectionchange", showCursor);
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "F8" || !result) return;
-  event.preventDefault();
-  jump(event.shiftKey);
-});
-byId("language").addEventListener("change", ({ target }) => {
-  saved.choice = target.value;
-  setLanguage(saved.choice || saved.language);
-  schedule(0);
-});
-byId("target").addEventListener("change", ({ target }) => {
-  saved.targets[saved.language] = target.value;
-  schedule(0);
-});
-byId("formulas").addEventListener("toggle", () => schedule(0));
-
-byId("language").value = saved.choice;
-setLanguage(saved.language);
-draft.value ||= saved.text;
-edited();
+// There is nothing to type in until the stored story is in place, and nothing here waits for the worker.
+open(lastStory());
+sheet.view.focus();

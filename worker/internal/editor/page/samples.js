@@ -5,7 +5,7 @@ export const samples = {
 
 نام الأرنب. طلع القمر. خرج الثعلب الصغير من بيته، ومشى إلى النهر.
 
-رأى القمر في الماء، فظنّ أنه قطعة جبن كبيرة. مدّ يده، فاهتزّ الماء واختفى القمر.
+أبصر القمر في الماء، فظنّ أنه قطعة جبن كبيرة. مدّ يده، فاهتزّ الماء واختفى القمر.
 
 قالت البومة: هذا ضوء يا صديقي. إن انعكاس الأشعة على الأسطح المصقولة ظاهرة فيزيائية استرعت انتباه الفلاسفة منذ أقدم العصور.
 
@@ -25,7 +25,7 @@ The rabbit slept. The moon came up. A little fox left his den and walked to the 
 
 He saw the moon in the water and took it for a great round cheese. When he reached for it, the water shivered and the moon was gone.
 
-“It is only light,” said the owl. The reflection of radiation from polished surfaces is a phenomenon that has preoccupied philosophers since antiquity.
+“It is only light,” said the owl. The luminous image, which is reflected by the tranquil surface, has bewildered numerous creatures since antiquity.
 
 The fox laughed and ran home.`,
 };
