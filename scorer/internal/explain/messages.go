@@ -16,7 +16,7 @@ var messages = map[schema.ReasonCode]string{
 	schema.ReasonAcademicWord:      "“%s” is a formal or academic word. Use an everyday one.",
 	schema.ReasonSinoVietnamese:    "“%s” is a hard Sino-Vietnamese word. Use an everyday one.",
 	schema.ReasonHardestWord:       "Nothing stands out, but “%s” is the hardest word. Try a plainer wording.",
-	schema.ReasonNumber:            "“%s” is a long number. Round it, or leave it out.",
+	schema.ReasonNumber:            "“%s” is a date or a long number. Leave it out if the reader can do without it.",
 	schema.ReasonLongSentence:      "The sentence has %d words. Shorten it, or split it in two.",
 	schema.ReasonManyClauses:       "The sentence has %d clauses. Give each idea its own sentence.",
 	schema.ReasonPassive:           "“%s” is passive. Say who does it.",
