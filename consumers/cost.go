@@ -78,7 +78,7 @@ func (w workload) memory(doc *schema.Document) int64 {
 		perElement = bytesPerElement
 	}
 	// Every word may be above a target, but those of a very long text are not listed.
-	if doc.Includes(schema.IncludeWords) || (doc.Target != nil || doc.TargetGrade != nil) && w.bytes <= schema.MaxDetailedBytes {
+	if doc.Includes(schema.IncludeWords) || (doc.Target != nil || doc.TargetGrade != nil || doc.Includes(schema.IncludeSuggestions)) && w.bytes <= schema.MaxDetailedBytes {
 		perWord = bytesPerWord
 	}
 	for _, part := range slices.Compact(slices.Sorted(slices.Values(doc.Include))) {
@@ -90,7 +90,7 @@ func (w workload) memory(doc *schema.Document) int64 {
 		case schema.IncludeProbabilities:
 			perSentence += 120
 		case schema.IncludeReasons:
-			perSentence += 400
+			perSentence += 900
 		case schema.IncludeFormulas:
 			perSentence += 280
 		case schema.IncludeDiacritics:
