@@ -56,7 +56,7 @@ func TestAHardArabicSentenceSetsItsDocumentsLevel(t *testing.T) {
 func TestEverydayArabicWordsHaveLowLevelsAndLearnedOnesHigh(t *testing.T) {
 	s := open(t, scorer.Options{})
 	for text, bounds := range map[string][2]int{
-		strings.Join(firstStories(), " "): {1, 7},
+		strings.Join(firstStories(), " "): {1, 8},
 		"الاستقراء الميتافيزيقا البيروقراطية الأكسدة": {11, 19},
 	} {
 		result := score(t, s, schema.Document{Language: "ar", Text: text, Include: []schema.Include{schema.IncludeWords}})

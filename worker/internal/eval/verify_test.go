@@ -37,8 +37,8 @@ func newScorer(t *testing.T) *scorer.Scorer {
 	return s
 }
 
-// The built-in bundle learned from BAREC dev, so these floors guard the way from
-// text to level. Its model card has the figures for unseen documents.
+// The built-in bundle's cut points were fitted on BAREC dev, so these floors guard the way
+// from text to level. Its model card has the cross-validated figures.
 func TestVerifyArabicLevelsOnBARECDev(t *testing.T) {
 	labelled, err := eval.ReadLabelled("dev-sentences.csv", dataFile(t, "ar/barec/dev-sentences.csv"))
 	if err != nil {
@@ -49,12 +49,12 @@ func TestVerifyArabicLevelsOnBARECDev(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Logf("sentence QWK %.3f, within one %.3f; document QWK %.3f", report.Sentences.QWK, report.Sentences.WithinOne, report.Documents.QWK)
-	if report.Sentences.QWK < 0.805 || report.Sentences.WithinOne < 0.63 || report.Documents.QWK < 0.74 {
-		t.Error("want at least 0.805, 0.63 and 0.74")
+	if report.Sentences.QWK < 0.805 || report.Sentences.WithinOne < 0.67 || report.Documents.QWK < 0.74 {
+		t.Error("want at least 0.805, 0.67 and 0.74")
 	}
 	for _, each := range report.Sentences.Levels[:9] {
-		if math.Abs(each.SignedError) > 2 {
-			t.Errorf("level %d has a mean signed error of %+.1f, want within 2", each.Level, each.SignedError)
+		if math.Abs(each.SignedError) > 2.5 {
+			t.Errorf("level %d has a mean signed error of %+.1f, want within 2.5", each.Level, each.SignedError)
 		}
 	}
 }

@@ -26,20 +26,20 @@ ALEF, WASLA = "\u0627", "\u0671"
 LEXICON: Json = {"file": "lexicon.tsv.gz", "unknown": 15, "name": 3, "names": "names.txt.gz"}
 LEXICAL = ("entry", "pos", "inflection", "pattern", "length", "frequency", "lemma_frequency", "guess")
 INPUTS = Inputs("morph_no_waw", (LEVEL, *LEXICAL, "proclitics", "enclitic", "seen"), LEXICAL)
-SETTINGS = student.Settings(training.Schedule(epochs=5, rate=4e-3, batch=320, decay=0.05), word_dropout=0.15)
+SETTINGS = student.Settings(training.Schedule(epochs=4, rate=4e-3, batch=320, decay=0.05), word_dropout=0.15)
 EFFECT = WordEffect(
     alone=[(1, 1.5), (4, 3.5), (8, 6.5), (11, 11), (15, 14), (19, 16.5)],
     in_easy_sentence=[(1, 1), (8, 7.5), (11, 11.3), (13, 12.8), (16, 14.5), (19, 16.5)],
     unseen=14,
 )
-PEOPLE_WEIGHT, CLAUSE_WEIGHT = 2.0, 0.5
+PEOPLE_WEIGHT, CLAUSE_WEIGHT = 2.5, 0.5
 RENAMED = 30_000
 """How many easy sentences are also shown with another name."""
 RARE, RARITY_LEVELS, FIRST_RARE_LEVEL = 40, 2.5, 7
 """The labeller underrates rare words. One that BAREC's 831,000 words hold fewer than RARE times gains up to
 RARITY_LEVELS, unless it is a young child's word."""
-HARD = 11
-"""The teacher does not know rare words. Its label is raised to what a word of this level or more demands."""
+HARD, OVERLOOKED_WEIGHT = 11, 0.1
+"""The teacher does not know rare words. Its label counts little where it overlooks a word of level HARD or more."""
 
 
 def word_levels(data: Path) -> dict[str, int]:
@@ -80,7 +80,7 @@ def train(data: Path, base: Bundle) -> Bundle:
     hardest = corpus.highest_levels()[taught]
     demanded = np.interp(hardest, *np.transpose(EFFECT.in_easy_sentence)) - 0.5
     underrated = (hardest >= HARD) & (teacher.scores < demanded - 1)
-    targets.levels[taught][underrated] = sentences.bells(demanded[underrated])
+    targets.weights[taught][underrated] *= OVERLOOKED_WEIGHT
     torch.manual_seed(0)
     model = student.Student(corpus, INPUTS, barec.LEVELS, 0, SETTINGS)
     model.fit(corpus, targets, SETTINGS, seed=0)
