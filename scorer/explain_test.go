@@ -97,6 +97,17 @@ func TestAKnownWordIsEasyInEachFormAndNoReason(t *testing.T) {
 	}
 }
 
+func TestAKnownWordThatNoListHasIsKnownInEachForm(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for known, text := range map[string]string{"زعبوط": "قلت لزعبوط. مررت بزعبوط. قلت لسامي ولزعبوط.", "snarfle": "The pig snarfled. The pig is snarfling."} {
+		for _, sentence := range score(t, s, schema.Document{Text: text, KnownWords: []string{known}, Include: []schema.Include{schema.IncludeWords}}).Sentences {
+			if last := sentence.Words[len(sentence.Words)-1]; last.Level != 1 {
+				t.Errorf("%s has level %d", last.Lemma, last.Level)
+			}
+		}
+	}
+}
+
 func TestATargetGradeMarksWhatIsAboveItsLevel(t *testing.T) {
 	s := open(t, scorer.Options{})
 	for language, text := range hardTexts {

@@ -38,6 +38,9 @@ type Language struct {
 	// Formulas computes the scores that suit the language.
 	Formulas func(schema.Counts) *schema.Formulas
 
+	// Proclitics are the letters that are written joined to the next word, if there are any.
+	Proclitics string
+
 	// ExplainBundle names the bundle that has the onsets of the language's traits and its
 	// easier words. A language without one gives neither reasons nor suggestions.
 	ExplainBundle string

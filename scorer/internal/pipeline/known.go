@@ -6,17 +6,22 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 )
 
+const maxProcliticBytes = 4
+
 // knownWords holds the forms and the lemmas of the words that the reader knows.
-type knownWords map[string]bool
+type knownWords struct {
+	words      map[string]bool
+	proclitics string
+}
 
 // readKnownWords analyses each entry, so that it matches the word's other forms too.
 // Each word of an entry such as "Peter Rabbit" is known.
 func readKnownWords(d *doc) (knownWords, error) {
 	if len(d.KnownWords) == 0 {
-		return nil, nil
+		return knownWords{}, nil
 	}
 	entries, err := d.model.Analyzer.Analyze(d.job, d.KnownWords)
-	known := knownWords{}
+	known := map[string]bool{}
 	for _, entry := range entries {
 		var forms []string
 		for _, token := range entry.Tokens {
@@ -26,12 +31,12 @@ func readKnownWords(d *doc) (knownWords, error) {
 		}
 		known[strings.Join(forms, " ")] = true // In a sentence, its syllables may be read as one word.
 	}
-	return known, err
+	return knownWords{known, d.language.Proclitics}, err
 }
 
 // mark sets Known on a sentence's known words. Tokens may share an analysis, so it copies that.
 func (k knownWords) mark(sentence *lang.Sentence) {
-	if len(k) == 0 {
+	if len(k.words) == 0 {
 		return
 	}
 	for i, token := range sentence.Tokens {
@@ -43,5 +48,15 @@ func (k knownWords) mark(sentence *lang.Sentence) {
 }
 
 func (k knownWords) has(word *lang.Analysis) bool {
-	return k[word.Lemma] || k[word.Form] || k[word.Base()]
+	if word.Guessed { // The analyzer cannot tell where a word that it lacks begins.
+		for i, letter := range word.Form {
+			if k.words[word.Form[i:]] {
+				return true
+			}
+			if i > maxProcliticBytes || !strings.ContainsRune(k.proclitics, letter) {
+				break
+			}
+		}
+	}
+	return k.words[word.Lemma] || k.words[word.Form] || k.words[word.Base()]
 }

@@ -24,6 +24,7 @@ func Language() lang.Language {
 		Diacritizer: newDiacritizer,
 		Count:       countVocalised,
 		Formulas:    formula.Arabic,
+		Proclitics:  "وفبلك",
 
 		ExplainBundle: "ar-explain",
 		Constructions: constructions,

@@ -41,6 +41,8 @@ func TestWordsGetLemmasAndTags(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"The children were hugging their puppies.", "the/DET child/NOUN be/AUX hug/VERB their/PRON puppy/NOUN ./PUNCT"},
 		{"She waded in and he grinned at the foxes", "she/PRON wade/VERB in/ADV and/CCONJ he/PRON grin/VERB at/ADP the/DET fox/NOUN"},
+		{"He snuggled and she pounced", "he/PRON snuggle/VERB and/CCONJ she/PRON pounce/VERB"},
+		{"They were plodding and we were munching", "they/PRON be/AUX plod/VERB and/CCONJ we/PRON be/AUX munch/VERB"},
 		{"Anna’s dog doesn't eat 2 bones", "anna/PROPN dog/NOUN do/AUX eat/VERB 2/NUM bone/NOUN"},
 	} {
 		var got []string

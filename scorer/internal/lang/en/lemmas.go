@@ -2,6 +2,7 @@ package en
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
@@ -98,7 +99,28 @@ func uninflect(form, tag string, words tagger.Lexicon) string {
 			consider(stem[:last])
 		}
 	}
+	if best == 0 && strings.HasPrefix(tag, "VB") && tag != "VBZ" {
+		return respell(lemma)
+	}
 	return lemma
+}
+
+var (
+	// lostE matches the end of a stem that no verb has without an e: "wiggl", "sneez", "pounc".
+	lostE = regexp.MustCompile(`([^aeioulrw]l|[cuv]|[^tz]z|[^s]s|[dr]g|[^aeo]at)$`)
+	// doubledEnd matches a consonant that is only doubled before an ending.
+	doubledEnd = regexp.MustCompile(`(bb|dd|gg|mm|nn|pp|rr|tt)$`)
+)
+
+// respell returns the likeliest spelling of a verb that the lexicon lacks, from what is left without its ending.
+func respell(stem string) string {
+	switch {
+	case doubledEnd.MatchString(stem):
+		return stem[:len(stem)-1]
+	case lostE.MatchString(stem), isShortSyllable(stem):
+		return stem + "e"
+	}
+	return stem
 }
 
 // isShortSyllable reports whether a stem has one vowel, just before its last letter.
