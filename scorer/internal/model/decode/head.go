@@ -33,7 +33,13 @@ type Linear struct {
 	// Curve, if any, then maps the sum through rising points, with straight lines between
 	// them and no change beyond the first and the last.
 	Curve [][2]float64 `json:"curve,omitzero"`
+	// Short, if any, stands in for a level's or a grade's function in a text of few words,
+	// whose summaries are too unsteady for a function fitted on passages.
+	Short *Linear `json:"short,omitzero"`
 }
+
+// halfShortWords is the length of a text that takes half its value from [Linear.Short].
+const halfShortWords = 50.0
 
 // Grading gives the school grade whose books read like a text.
 type Grading struct {
@@ -83,6 +89,9 @@ func (h *Head) Prepare(levels, embedding int) error {
 }
 
 func (l *Linear) validate(inputs int) error {
+	if l == nil {
+		return nil
+	}
 	if len(l.Weights) != inputs {
 		return fmt.Errorf("the head has %d inputs, but a function with %d weights", inputs, len(l.Weights))
 	}
@@ -91,10 +100,7 @@ func (l *Linear) validate(inputs int) error {
 			return errors.New(`the points of a "curve" must rise`)
 		}
 	}
-	if l.Gate != nil {
-		return l.Gate.validate(inputs)
-	}
-	return nil
+	return errors.Join(l.Gate.validate(inputs), l.Short.validate(inputs))
 }
 
 func (b *Bands) validate(inputs, levels int) (err error) {
@@ -140,12 +146,22 @@ func (l *Linear) at(inputs []float64) float64 {
 	return from[1] + (sum-from[0])/(to[0]-from[0])*(to[1]-from[1])
 }
 
+// of returns the function's value for a document, blended with that of Short.
+func (l *Linear) of(d *Document, inputs []float64) float64 {
+	value := l.at(inputs)
+	if l.Short == nil {
+		return value
+	}
+	length := float64(d.words()) / halfShortWords
+	return value + (l.Short.at(inputs)-value)/(1+length*length)
+}
+
 // Level keeps the calibrated level between the typical level and one above the hardest sentence's.
 func (h *Head) Level(d *Document, method schema.Aggregate) (int, map[string]int) {
 	inputs := h.summarize(d)
 	level, plain := d.Plain(method)
 	if !plain {
-		level = d.bound(rounded(h.Score.at(inputs), d.Scale.Levels()), d.Typical())
+		level = d.bound(rounded(h.Score.of(d, inputs), d.Scale.Levels()), d.Typical())
 	}
 	coarse := d.Scale.Coarsen(level)
 	for _, bands := range h.Bands {
@@ -166,7 +182,7 @@ func (h *Head) Level(d *Document, method schema.Aggregate) (int, map[string]int)
 // spans at least two grades. The head must have a Grade.
 func (h *Head) SchoolGrade(d *Document) (grade float64, lowest, highest int) {
 	shortness := d.shortness()
-	grade = min(max(h.Grade.at(h.summarize(d))-h.Grade.Length*shortness, 0), schema.MaxGrade)
+	grade = min(max(h.Grade.of(d, h.summarize(d))-h.Grade.Length*shortness, 0), schema.MaxGrade)
 	grade = math.Round(10*grade) / 10
 	spread := max(h.Grade.Spread, 0.5) + shortness/2
 	lowest = min(max(int(math.Round(grade-spread)), 0), schema.MaxGrade-1)

@@ -78,12 +78,27 @@ func TestAHeadThatDoesNotFitIsRefused(t *testing.T) {
 		"with 0 weights":        func(h *decode.Head) { h.Score.Gate = &decode.Linear{} },
 		"must rise":             func(h *decode.Head) { h.Grade.Curve = [][2]float64{{1, 1}, {1, 2}} },
 		"ceilings":              func(h *decode.Head) { h.Grade.Ceilings = h.Grade.Ceilings[1:] },
-		"cover every level":     func(h *decode.Head) { h.Bands = []decode.Bands{{Name: "b", Scores: []decode.Linear{one}, Levels: [][2]int{{2, 19}}}} },
+		"cover every level": func(h *decode.Head) {
+			h.Bands = []decode.Bands{{Name: "b", Scores: []decode.Linear{one}, Levels: [][2]int{{2, 19}}}}
+		},
 	} {
 		h := &decode.Head{Inputs: []string{"score.max"}, Score: one, Grade: grading(one)}
 		damage(h)
 		if err := h.Prepare(levels, 0); err == nil || !strings.Contains(err.Error(), complaint) {
 			t.Errorf("got %v, want %q", err, complaint)
+		}
+	}
+}
+
+func TestAShortTextTakesItsGradeFromTheShortFunction(t *testing.T) {
+	function := decode.Linear{Intercept: 2, Weights: []float64{0}, Short: &decode.Linear{Weights: []float64{1}}}
+	h := &decode.Head{Inputs: []string{"score.max"}, Score: function, Grade: grading(function)}
+	h.Grade.Length = 0
+	for words, want := range map[int]float64{1: 12, 50: 7, 100: 4, 5000: 2} {
+		d := document(12)
+		d.Sentences[0].Words = words
+		if got, _, _ := prepared(t, h).SchoolGrade(d); got != want {
+			t.Errorf("%d words have grade %v, want %v", words, got, want)
 		}
 	}
 }

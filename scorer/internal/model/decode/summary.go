@@ -93,9 +93,12 @@ func (d *Document) weightedMean(value func(*Sentence) float64) float64 {
 // with the logarithm of the words.
 func (d *Document) shortness() float64 {
 	const fewest, most = 30.0, 600.0
-	words := 0
+	return min(max(math.Log(most/float64(d.words()))/math.Log(most/fewest), 0), 1)
+}
+
+func (d *Document) words() (words int) {
 	for i := range d.Sentences {
 		words += d.Sentences[i].Words
 	}
-	return min(max(math.Log(most/float64(words))/math.Log(most/fewest), 0), 1)
+	return words
 }

@@ -99,6 +99,8 @@ class Linear:
     words: Floats | None = None
     curve: Sequence[tuple[float, float]] = ()
     gate: "Linear | None" = None
+    short: "Linear | None" = None
+    """What a worker uses in its place for a text of few words."""
 
     def sums(self, summaries: Summaries) -> Floats:
         """Return what the curve is applied to."""
@@ -119,9 +121,9 @@ class Linear:
 
     def json(self, inputs: Sequence[str]) -> Json:
         weights = [round(self.weights.get(name, 0.0), 6) for name in inputs]
-        gate = {"gate": self.gate.json(inputs)} if self.gate else {}
+        others = {name: each.json(inputs) for name, each in (("gate", self.gate), ("short", self.short)) if each}
         curve = {"curve": [list(point) for point in self.curve]} if self.curve else {}
-        return {"intercept": round(self.intercept, 6), "weights": weights} | gate | curve
+        return {"intercept": round(self.intercept, 6), "weights": weights} | others | curve
 
 
 @dataclass(frozen=True)

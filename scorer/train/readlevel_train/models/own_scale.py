@@ -92,8 +92,8 @@ def _rescaled(function: Json, old: Sequence[str], new: Sequence[str], slope: flo
         "intercept": round(function["intercept"] - intercept * sum(scores.values()), 6),
         "weights": [round((weights | scores).get(name, 0), 6) for name in new],
     }
-    gate = {"gate": _rescaled(function["gate"], old, new, slope, intercept)} if "gate" in function else {}
-    return function | changed | gate
+    others = [name for name in ("gate", "short") if name in function]
+    return function | changed | {name: _rescaled(function[name], old, new, slope, intercept) for name in others}
 
 
 def _scored(graph: bytes, outputs: int, member: Json, slope: float, intercept: float) -> bytes:

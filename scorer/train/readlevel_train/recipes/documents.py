@@ -82,12 +82,16 @@ def run(args: argparse.Namespace) -> None:
     log.info("cross-validating")
     given = choices.cross_validate(((held, fit(labels.without(held))) for held in labels.folds(FOLDS)), messages)
     final = fit(labels) | words | Part({"default": args.default})
+    method = "It is the built-in bundle of that language, with a head fitted to put its scores on this scale."
+    if args.classifier != "head":
+        own_lists = ", ".join(lists) or "the language's own"
+        row = [args.classifier, args.features, encoder.name if encoder else "none", own_lists, f"{args.window} words"]
+        method = cards.table(["Classifier", "Features", "Encoder", "Word lists", "Window"], [row])
     figures = {
         **vars(args),
         "name": name,
         "count": len(documents),
-        "encoder": encoder.name if encoder else "none",
-        "lists": ", ".join(lists) or "the language's own",
+        "method": method,
         "agreement": f"{worker.evaluate(levels, given)}, macro-F1 {f1_score(levels, given, average='macro'):.3f}",
         "commonest": labels.shares().max(),
         "confusion": cards.confusion(names, levels, given),

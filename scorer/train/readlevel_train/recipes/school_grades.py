@@ -3,7 +3,7 @@
 import logging
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +30,9 @@ PASSAGE_GRADE = 0
 """The side task that both languages have."""
 HELD_OUT = 8
 """One in so many of the teacher's passages and of the model-labelled sentences is not trained on."""
+SHORT_LEVEL = head.Linear(0, {"score.weighted_mean": 1})
+SHORT_GRADE = replace(SHORT_LEVEL, intercept=0.5)
+"""A text of a few sentences is as hard as they are. Its grade is half a grade lower, once length has taken one off."""
 
 Rescale = Callable[[ArrayLike], Floats]
 
@@ -133,6 +136,9 @@ class Recipe:
         return model | Part({"decoding": self._decoding})
 
     def finished(self, fitted: head.Head) -> Bundle:
+        assert fitted.grade
+        grade = replace(fitted.grade, function=replace(fitted.grade.function, short=SHORT_GRADE))
+        fitted = replace(fitted, level=replace(fitted.level, short=SHORT_LEVEL), grade=grade)
         folded, projection, words = fitted.folded(self.student.embedding_size)
         levels = {"decoding": self._decoding, "head": folded.json()}
         return self.base | self.student.export(self.lexicon, projection, words) | Part(levels)
