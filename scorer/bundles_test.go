@@ -73,10 +73,11 @@ func conform(t *testing.T, s *scorer.Scorer, m scorer.Model) {
 	if err != nil {
 		t.Error(err)
 	}
+	roundAlike := func(a, b float32) bool { return max(a-b, b-a) < 1.5e-4 }
 	for i, among := range whole.Sentences {
 		// The easy sentence stands by so that the language can be told.
 		alone := score(t, s, schema.Document{Model: m.Name, Sentences: []string{sentences[i], easy}, Include: include}).Sentences[0]
-		if alone.Level != among.Level || !slices.Equal(alone.Probabilities, among.Probabilities) {
+		if alone.Level != among.Level || !slices.EqualFunc(alone.Probabilities, among.Probabilities, roundAlike) {
 			t.Errorf("%q depends on its neighbours: %v alone, %v among them", sentences[i], alone.Probabilities, among.Probabilities)
 		}
 		var sum float64

@@ -2,6 +2,7 @@ package scorer_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -90,11 +91,37 @@ func TestOneTargetGradeServesEveryLanguageAndAnUnmetOneHasASentenceToChange(t *t
 				r := score(t, s, schema.Document{Language: language, Text: text, TargetGrade: &grade})
 				switch target := r.Target; {
 				case *target.Grade != grade, !target.Met && target.SentencesAbove == 0, !target.Met && *r.Grade < float64(grade),
+					target.Met && *r.Grade >= float64(grade)+0.5 && r.Sentences[r.Hardest[0]].Level > 1,
 					grade == 2 && i == 0 && !target.Met, grade == 2 && i == len(texts)-1 && target.Met:
 					t.Errorf("%.30s has grade %v, and for grade %d %+v", text, *r.Grade, grade, target)
 				}
 			}
 		}
+	}
+}
+
+func TestADraftAndADocumentMarkTheSameForEachTargetGrade(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for grade := range schema.MaxGrade + 1 {
+		doc := schema.Document{ID: "farmer", Text: ladders()["ar"][1] + " " + ladders()["ar"][2], TargetGrade: &grade}
+		draft, err := s.Draft(t.Context(), "acme", &doc)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if whole := score(t, s, doc); !reflect.DeepEqual(whole.Sentences, draft.Sentences) || !reflect.DeepEqual(whole.Target, draft.Target) {
+			t.Errorf("grade %d: the document has %+v, and the draft %+v", grade, whole.Sentences, draft.Sentences)
+		}
+	}
+}
+
+func TestTheOrderOfTwoSpellingsOfASentenceChangesNoLevel(t *testing.T) {
+	s, sentences := open(t, scorer.Options{}), []string{"The photosynthesis began.", "The Photosynthesis began."}
+	for range sentences {
+		r := score(t, s, schema.Document{Language: "en", Sentences: sentences, Aggregate: schema.AggregateMax})
+		if r.Level != slices.Max(sentenceLevels(r)) {
+			t.Errorf("%q: level %d from %v", sentences, r.Level, sentenceLevels(r))
+		}
+		slices.Reverse(sentences)
 	}
 }
 

@@ -78,6 +78,9 @@ func New(options Options) (*Scorer, error) {
 	if err := options.Device.Validate(); err != nil {
 		return nil, err
 	}
+	if min(options.BatchTokens, options.Cores, options.CacheBytes) < 0 {
+		return nil, errors.New("the options BatchTokens, Cores and CacheBytes cannot be negative; give 0 for the default")
+	}
 	running := infer.Options{Device: onnx.Device(options.Device), Runtime: options.Runtime, BatchTokens: options.BatchTokens, Cores: options.Cores}
 	if options.Observer != nil {
 		running.Observer = func(r infer.Report) { options.Observer(Batch(r)) }

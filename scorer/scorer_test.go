@@ -187,6 +187,14 @@ func TestTheEndOfAVeryLongSentenceCounts(t *testing.T) {
 	}
 }
 
+func TestNegativeOptionsAreRefused(t *testing.T) {
+	for _, options := range []scorer.Options{{BatchTokens: -1}, {Cores: -1}, {CacheBytes: -1}} {
+		if _, err := scorer.New(options); err == nil || !strings.Contains(err.Error(), "negative") {
+			t.Errorf("%+v: got %v", options, err)
+		}
+	}
+}
+
 func TestADocumentsOwnFaultsHaveCodes(t *testing.T) {
 	s := open(t, scorer.Options{})
 	for code, docs := range map[schema.Code][]schema.Document{

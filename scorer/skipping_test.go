@@ -1,11 +1,13 @@
 package scorer_test
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/readlevel/readlevel/schema"
+	"github.com/readlevel/readlevel/schema/schematest"
 	"github.com/readlevel/readlevel/scorer"
 )
 
@@ -274,6 +276,21 @@ func TestNothingIsSkippedOnRequestOrFromSentences(t *testing.T) {
 	for _, doc := range []schema.Document{{Text: strings.Join(lines, "\n"), Skip: schema.SkipNone, Language: "en"}, {Sentences: lines, Language: "en"}} {
 		if got := scoreWithText(t, s, doc); got.Skipped != nil || !slices.Equal(levelled(got), lines) {
 			t.Errorf("levelled %q and skipped %+v", levelled(got), got.Skipped)
+		}
+	}
+}
+
+func TestDeletedWordsAreNotLevelledEvenIfThereIsNothingElse(t *testing.T) {
+	s, deleted := open(t, scorer.Options{}), "<w:del>"+schematest.Paragraph("", "The old hen sat in her pen all day.")+"</w:del>"
+	for _, skip := range []schema.Skip{"", schema.SkipNone} {
+		doc := schema.Document{ID: "draft", Language: "en", Format: schema.FormatDOCX, File: schematest.DOCX(deleted).Zip(t), Skip: skip}
+		_, err := s.Score(t.Context(), &doc)
+		if refused, ok := errors.AsType[*schema.Error](err); !ok || refused.Code != schema.EmptyText {
+			t.Errorf("skip %q: got %v", skip, err)
+		}
+		doc.File = schematest.DOCX(deleted + schematest.Paragraph("", "All rights reserved.")).Zip(t)
+		if got := levelled(scoreWithText(t, s, doc)); !slices.Equal(got, []string{"All rights reserved."}) {
+			t.Errorf("skip %q: levelled %q", skip, got)
 		}
 	}
 }

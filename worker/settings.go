@@ -116,7 +116,7 @@ func form(goType string) string {
 	case "*bool", "bool":
 		return "true or false"
 	}
-	return "a whole number"
+	return "a whole number with no unit"
 }
 
 // Validate names every setting that is out of bounds, and its bound.

@@ -262,7 +262,7 @@ func TestAWorkerThatCannotServeRefusesToStartAndSaysWhy(t *testing.T) {
 		"READLEVEL_DEVICE=gpu":                        "use auto, cpu, cuda or cuda:N",
 		"READLEVEL_ACK_WAIT=soon":                     "READLEVEL_ACK_WAIT cannot be \"soon\"; it takes a duration",
 		"READLEVEL_ATTEMPTS=99":                       "READLEVEL_ATTEMPTS is 99; it must be from 3 to 20",
-		"READLEVEL_MODEL_DIR=/no":                     "cannot read the model folder /no",
+		"READLEVEL_MODEL_DIR=/no":                     "the model folder /no does not exist",
 		"READLEVEL_ONNXRUNTIME=/no/libonnxruntime.so": "run `readlevel setup`",
 		"READLEVEL_NATS_LISTEN=" + strings.TrimPrefix(first.URL, "nats://"): "change READLEVEL_NATS_LISTEN",
 		"READLEVEL_HTTP_ADDR=" + strings.TrimPrefix(first.HTTP, "http://"):  "change READLEVEL_HTTP_ADDR",

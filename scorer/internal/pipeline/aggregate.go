@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"math"
-
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/model/decode"
 )
@@ -34,9 +32,7 @@ func aggregate(d *doc) error {
 	for _, s := range d.evidence.Sentences[:min(len(d.evidence.Sentences), hardestShown)] {
 		r.Hardest = append(r.Hardest, s.Index)
 	}
-	if d.result = r; d.ceiling != noneAbove {
-		r.Target = d.target()
-	}
+	d.result = r
 	return nil
 }
 
@@ -74,30 +70,19 @@ func (d *doc) evidenceOf(from, to int) *decode.Document {
 	return decode.NewDocument(&d.model.Levels.Scale, distinct)
 }
 
-// distinct returns the index of each sentence in a range that has words and repeats no earlier one.
+// distinct returns an index for each different sentence in a range that has words. Where copies
+// differ in what is normalised away, such as capitals, the hardest stands for them all.
 func (d *doc) distinct(from, to int) []int {
-	indexes, seen := make([]int, 0, to-from), make(map[uint64]struct{}, to-from)
+	indexes, places := make([]int, 0, to-from), make(map[uint64]int, to-from)
 	for i := from; i < to; i++ {
-		if _, again := seen[d.sentences[i].key]; !again && d.sentences[i].words > 0 {
-			seen[d.sentences[i].key], indexes = struct{}{}, append(indexes, i)
+		s := &d.sentences[i]
+		switch place, again := places[s.key]; {
+		case s.words == 0:
+		case !again:
+			places[s.key], indexes = len(indexes), append(indexes, i)
+		case s.Score > d.sentences[indexes[place]].Score:
+			indexes[place] = i
 		}
 	}
 	return indexes
-}
-
-// target is always met if no sentence is above it, so that an unmet one has a sentence to change.
-func (d *doc) target() *schema.Target {
-	t, words := &schema.Target{Level: d.ceiling, Grade: d.TargetGrade, Met: d.result.Level <= d.ceiling}, 0
-	if d.TargetGrade != nil {
-		t.Met = int(math.Round(*d.result.Grade)) <= *d.TargetGrade
-	}
-	for i := range d.sentences {
-		if s := &d.sentences[i]; s.Level > d.ceiling {
-			t.SentencesAbove++
-			words += s.words
-		}
-	}
-	t.Met = t.Met || t.SentencesAbove == 0
-	t.ShareAbove = rounded(float32(words)/float32(d.result.Words), 1e4)
-	return t
 }

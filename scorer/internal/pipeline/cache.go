@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,7 +45,7 @@ func newCache(bytes int) *cache {
 // entryBytes overestimates the memory that an entry holds.
 func entryBytes(key cacheKey, s sentence) int {
 	const entry, token, span, reason, suggestion = 400, 180, 32, 240, 100
-	bytes := entry + len(key.text) + 4*len(s.Probabilities)
+	bytes := entry + len(key.text) + 4*(len(s.Probabilities)+len(s.Embedding))
 	if s.details != nil {
 		bytes += entry + len(s.diacritized.Text) + span*len(s.diacritized.Doubtful) + token*len(s.listed) + reason*len(s.reasons)
 		for i := range s.listed {
@@ -70,6 +71,7 @@ func (c *tenantCache) through(m *model.Model, wanted wants, texts []string, scor
 		return nil, err
 	}
 	for i, at := range missing {
+		fresh[i].Embedding = slices.Clone(fresh[i].Embedding) // Or the entry would hold its whole batch.
 		sentences[at] = fresh[i]
 	}
 	c.add(key, unscored, fresh)

@@ -32,9 +32,7 @@ func extractFile(d *doc) error {
 	d.Document = &read
 	d.sources = []source{{&text.Prose{Text: read.Text, Skipped: d.book.Skipped}, text.NewRuler(read.Text, d.Offsets)}}
 	if !d.skips() { // Even all of a text is only what its reader sees.
-		d.skipped = slices.DeleteFunc(slices.Clone(d.book.Skipped), func(skip text.Skip) bool {
-			return skip.Reason != schema.SkippedDeleted && skip.Reason != schema.SkippedHidden
-		})
+		d.skipped = unseen(d.book.Skipped)
 	}
 	return nil
 }

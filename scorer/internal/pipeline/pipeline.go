@@ -5,6 +5,8 @@
 package pipeline
 
 import (
+	"cmp"
+
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/infer"
 	"github.com/readlevel/readlevel/scorer/internal/model"
@@ -64,6 +66,7 @@ type doc struct {
 type stage func(*doc) error
 
 func (p *Pipeline) stages() []stage {
+	scoreSentences := eachChunk(analyze, featurize, predict, annotate, explain)
 	return []stage{
 		extract,
 		checkFormat,
@@ -73,9 +76,10 @@ func (p *Pipeline) stages() []stage {
 		readOptions,
 		split,
 		p.skipForeign,
-		eachChunk(analyze, featurize, predict, annotate, explain),
+		scoreSentences,
 		classify,
 		aggregate,
+		checkTarget(scoreSentences),
 		render,
 		renderSkipped,
 		renderBook,
@@ -99,7 +103,7 @@ func (p *Pipeline) Draft(job *infer.Job, tenant string, document *schema.Documen
 
 func (d *doc) run(stages ...stage) error {
 	for _, stage := range stages {
-		if err := stage(d); err != nil {
+		if err := cmp.Or(stage(d), d.job.Err()); err != nil {
 			d.result = nil
 			return err
 		}

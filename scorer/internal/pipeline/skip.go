@@ -30,8 +30,16 @@ func (p *Pipeline) skip(d *doc) error {
 			return nil
 		}
 	}
+	d.skipped, d.unblanked = unseen(s.Skipped), s.Text
 	d.warn(schema.WarningNoProse, "the text seems to be all credits, notes or addresses, and was levelled as it is")
 	return nil
+}
+
+// unseen returns the skips of what no reader sees, which is never levelled.
+func unseen(skips []text.Skip) []text.Skip {
+	return slices.DeleteFunc(slices.Clone(skips), func(skip text.Skip) bool {
+		return skip.Reason != schema.SkippedDeleted && skip.Reason != schema.SkippedHidden
+	})
 }
 
 // kept returns the parts of the text that are not skipped.

@@ -45,7 +45,7 @@ func addWarnings(d *doc) error {
 	if foreign >= muchForeign*(foreign+levelled) {
 		d.warn(schema.WarningOtherLanguage, `much of the text is in another language, and only its %s was levelled; name the other in "language" to level that`, d.language.Name)
 	}
-	if other > muchSkipped*(other+foreign+levelled) {
+	if d.skips() && other > muchSkipped*(other+foreign+levelled) {
 		d.warn(schema.WarningMuchSkipped, `over half of the text was left out as not prose; see "skipped", or set "skip" to "none"`)
 	}
 	d.result.Warnings = append(d.result.Warnings, d.warnings...)

@@ -3,6 +3,7 @@ package bundle
 import (
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -57,7 +58,9 @@ func NewLibrary(dir string, engine *infer.Engine) (*Library, error) {
 
 func find(root fs.FS, where string, engine *infer.Engine) (map[string]*Bundle, error) {
 	folders, err := bundleFolders(root)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the model folder %s does not exist; check READLEVEL_MODEL_DIR", where)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the model folder %s: %w", where, err)
 	}
 	bundles := map[string]*Bundle{}
@@ -128,7 +131,7 @@ func (l *Library) Open(name string) (*Bundle, error) {
 	if b := l.bundles[name]; b != nil {
 		return b, nil
 	}
-	return nil, fmt.Errorf("there is no bundle named %.40q", name)
+	return nil, fmt.Errorf("there is no bundle named %.40q; readlevel models lists them", name)
 }
 
 // Default returns the bundle that levels a language, or nil if none does.
