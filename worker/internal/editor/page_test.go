@@ -82,11 +82,14 @@ func testToken(t *testing.T, r *rig) {
 	const token = "0123456789abcdef"
 	s := r.newSite(t, func(_ *site, options *api.Options) { options.Tokens = map[string]string{token: "acme"} })
 	page := newTab(t, s.browser, "en").visit(s.url)
+	page.until(`all("dialog[open]").length`).click("#sign-in [formnovalidate]").settle()
+	page.expect("notice", strings.Contains(page.text("#notice"), "needs an access token"), true)
+	page.paste(story("vi"))
 	for _, step := range [][2]string{{"needs an access token", "wrong"}, {"was not accepted", token}} {
 		page.until(fmt.Sprintf(`all("dialog[open]")[0]?.textContent.includes(%q)`, step[0])).MustInsertText(step[1])
 		page.press(input.Enter)
 	}
-	page.settle().paste(story("vi")).settle().expect("sentences", page.texts(".sentence"), stories["vi"])
+	page.settle().expect("sentences", page.texts(".sentence"), stories["vi"])
 	_, report := page.download("#report")
 	page.expect("report", strings.Contains(report, "ngủ"), true)
 }

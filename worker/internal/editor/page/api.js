@@ -28,7 +28,7 @@ export async function call(path, body, timeoutMs = 300_000) {
     const { error } = blob.type === "application/json" ? await parse(blob) : {};
     if (!error) throw response.status === 413 ? new CallError({ code: "too_large" }) : new CallError({ code: "unreachable" }, true); // A proxy answered.
     if (error.code !== "unauthorized") throw new CallError(error, response.status >= 500 || response.status === 408);
-    await (asking ??= askForToken());
+    if (!(await (asking ??= askForToken()))) throw new CallError(error);
   }
 }
 
@@ -58,12 +58,15 @@ async function exchange(path, body, timeoutMs) {
   }
 }
 
+/** Asks for a token, and reports whether the writer gave one. Without one, the story can still be read and saved. */
 async function askForToken() {
-  say("why-token", t(token ? "wrongToken" : "needToken"));
-  byId("token").value = "";
+  say("why-token", t(token ? "wrongToken" : "error.unauthorized"));
+  byId("token").value = byId("sign-in").returnValue = "";
   byId("sign-in").showModal();
   await new Promise((resolve) => (byId("sign-in").onclose = resolve));
+  asking = null;
+  if (!byId("sign-in").returnValue) return false;
   token = byId("token").value.replace(/[^!-~]/g, ""); // A header cannot hold other characters, and no token has any.
   write("readlevel-token", token, "sessionStorage");
-  asking = null;
+  return true;
 }

@@ -70,7 +70,7 @@ export default {
   unsaved: "This browser has not kept your story. Use “Save text” before you leave.",
   token: "Access token",
   signIn: "Continue",
-  needToken: "This editor needs an access token. Ask the person who set it up for you.",
+  "error.unauthorized": "This editor needs an access token. Ask the person who set it up for you.",
   wrongToken: "That token was not accepted. Check it and try again.",
 
   retrying: "The levels are out of date, because readlevel is not answering. Keep writing; we are trying again.",

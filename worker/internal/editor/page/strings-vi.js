@@ -70,7 +70,7 @@ export default {
   unsaved: "Trình duyệt chưa giữ được truyện của bạn. Hãy chọn “Lưu văn bản” trước khi rời đi.",
   token: "Mã truy cập",
   signIn: "Tiếp tục",
-  needToken: "Trình soạn thảo này cần mã truy cập. Hãy hỏi người đã cài đặt cho bạn.",
+  "error.unauthorized": "Trình soạn thảo này cần mã truy cập. Hãy hỏi người đã cài đặt cho bạn.",
   wrongToken: "Mã này không đúng. Hãy kiểm tra rồi thử lại.",
 
   retrying: "Các mức đang hiện đã cũ vì readlevel không phản hồi. Bạn cứ viết tiếp; chúng tôi đang thử lại.",
