@@ -30,8 +30,9 @@ type Language struct {
 	// level bundle where that brings any. The bundle may be nil.
 	FeatureExtractor func(*bundle.Library, *bundle.Bundle) (FeatureExtractor, error)
 
-	// Diacritizer loads the model that restores the language's vowel marks.
-	Diacritizer func(*bundle.Library) (Diacritizer, error)
+	// Diacritizer loads the model that restores the language's vowel marks. It may
+	// use the language's analyzer.
+	Diacritizer func(*bundle.Library, Analyzer) (Diacritizer, error)
 	// Count counts one sentence for the formulas. Where the language has a
 	// Diacritizer, vocalised is its output for the sentence.
 	Count func(sentence *Sentence, vocalised string) schema.Counts

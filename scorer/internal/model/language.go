@@ -31,10 +31,17 @@ type Language struct {
 func languages(library *bundle.Library) []*Language {
 	var all []*Language
 	for _, l := range []lang.Language{ar.Language(), vi.Language(), en.Language()} {
+		loadAnalyzer := sync.OnceValues(func() (lang.Analyzer, error) { return l.Analyzer(library) })
 		all = append(all, &Language{
-			Language:        l,
-			LoadAnalyzer:    sync.OnceValues(func() (lang.Analyzer, error) { return l.Analyzer(library) }),
-			LoadDiacritizer: sync.OnceValues(func() (lang.Diacritizer, error) { return l.Diacritizer(library) }),
+			Language:     l,
+			LoadAnalyzer: loadAnalyzer,
+			LoadDiacritizer: sync.OnceValues(func() (lang.Diacritizer, error) {
+				analyzer, err := loadAnalyzer()
+				if err != nil {
+					return nil, err
+				}
+				return l.Diacritizer(library, analyzer)
+			}),
 			LoadExtractor: sync.OnceValues(func() (lang.FeatureExtractor, error) {
 				if l.FeatureExtractor == nil {
 					return nil, schema.Errorf(schema.UnsupportedOption, "%s has no named features", l.Name)

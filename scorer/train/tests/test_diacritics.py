@@ -1,13 +1,12 @@
-import lzma
-from pathlib import Path
-
 import numpy as np
 import onnxruntime
 import pytest
 from readlevel_train.data import letter_labels, vocalised_text
-from readlevel_train.data.diacritic_errors import error_rates
-from readlevel_train.data.noun_vocaliser import Lexicon
+from readlevel_train.data.diacritic_errors import error_rates, wrong_words
+from readlevel_train.data.vocalised_text import Source
 from readlevel_train.models.diacritizer import fitting
+from readlevel_train.models.diacritizer.examples import Examples
+from readlevel_train.models.diacritizer.network import Shape
 from readlevel_train.recipes import ar_diacritics
 
 
@@ -21,31 +20,28 @@ def test_error_rates_count_every_letter() -> None:
 def test_a_letter_is_labelled_bare_only_where_spelling_wants_it() -> None:
     labels = letter_labels.labels(letter_labels.read(["السُّوق كتاب"]))
     doubled_damma = letter_labels.DOUBLED + letter_labels.VOWELS.index(letter_labels.DAMMA)
-    assert (
-        labels.tolist()
-        == [letter_labels.BARE, letter_labels.BARE, doubled_damma, letter_labels.BARE] + [letter_labels.UNLABELLED] * 5
-    )
+    bare = letter_labels.BARE
+    assert labels.tolist() == [bare, bare, doubled_damma, bare, letter_labels.SINGLE] + [letter_labels.UNLABELLED] * 4
 
 
 def test_a_sukun_before_a_silent_alef_becomes_the_vowel_that_is_said() -> None:
     assert vocalised_text.connect("قَالَتْ الْبِنْتُ مِنْ الْبَيْتِ لَهُمْ اسْمٌ مِنْ أَبٍ") == "قَالَتِ الْبِنْتُ مِنَ الْبَيْتِ لَهُمُ اسْمٌ مِنْ أَبٍ"
 
 
-def test_the_lexicon_marks_only_nouns_that_are_in_no_doubt(tmp_path: Path) -> None:
-    path = tmp_path / "lemmas.csv.xz"
-    path.write_bytes(lzma.compress("Lemma,POS,1\nكِتاب,noun,9\nذَهَب,noun,5\nذَهَب,verb,9\n".encode()))
-    assert Lexicon(path).vocalise("وذهب بالكتاب") == "وذهب بِالْكِتَاب"
+def test_a_word_is_wrong_by_any_mark_that_editions_agree_on() -> None:
+    verdicts = wrong_words("اِسْمُ كِتَاباً إلَى في الْبَيْتِ", "اسْمُ كِتَابًا إِلَى فَي الْبَيْتُ")
+    assert list(verdicts) == [(0, False), (6, False), (15, False), (25, True)]
 
 
 def test_the_exported_graph_learns_and_ignores_padding() -> None:
     lines = ["نَامَ الطِّفْلُ", "ذَهَبَ الْوَلَدُ إِلَى الْبَيْتِ مَسَاءً"]
-    examples = fitting.Examples.of([vocalised_text.Source("lines", lines, 4)])
-    network = fitting.fit(examples, ["lines"], epochs=25, seed=0)
-    session = onnxruntime.InferenceSession(
-        ar_diacritics.build(network, examples.vocabularies).content.files["marks.onnx"]
-    )
+    examples = Examples.of([Source("lines", lines, 8)])
+    settings = fitting.Settings(Shape(4, 8, 32, 32, 16, 1, (3, 1)), steps=120, batch_words=64, rate=0.02)
+    network = fitting.fit(examples, settings, 0)
+    graph = ar_diacritics.build(network, examples.vocabularies).content.files["marks.onnx"]
+    session = onnxruntime.InferenceSession(graph)
 
-    ids, labels = (tensor.numpy() for tensor in examples.tensors(np.arange(2)))
+    ids, labels = (tensor.numpy() for tensor in fitting.tensors(examples, np.arange(2)))
     together = session.run(None, {"ids": ids})[0]
     letters = examples.bounds[1]
     alone = session.run(None, {"ids": ids[:1, :letters]})[0]

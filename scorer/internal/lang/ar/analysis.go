@@ -13,6 +13,9 @@ type detail struct {
 	row      *inflection
 	analyzer *analyzer
 	vowels   vocalisation
+	origin   string
+	// shortlist has the choices among which it is one.
+	shortlist []choice
 	// proclitics are joined, "و+ال+", and enclitic has no plus sign.
 	proclitics, enclitic string
 	// pattern is that of the lemma, and first and last are the base's edges.
@@ -30,6 +33,9 @@ const mostLetters = 12
 
 func detailOf(token lang.Token) *detail { return token.Detail.(*detail) }
 
+// isAnalysed reports whether the token is an Arabic word that was looked up.
+func (d *detail) isAnalysed() bool { return d.pattern != "" }
+
 func (a *analyzer) newAnalysis(form string, class class, c *candidate) *lang.Analysis {
 	both := &struct { // one allocation
 		lang.Analysis
@@ -37,7 +43,7 @@ func (a *analyzer) newAnalysis(form string, class class, c *candidate) *lang.Ana
 	}{
 		lang.Analysis{Form: form, Lemma: c.lemma, POS: c.upos, Word: class == letter || class == otherLetter, Guessed: c.guessed, Segments: c.segments()},
 		detail{
-			entry: c.entry, row: c.row, analyzer: a, class: class,
+			entry: c.entry, row: c.row, origin: c.origin, analyzer: a, class: class,
 			proclitics: strings.ReplaceAll(c.proclitics, " ", ""), enclitic: c.pronoun(),
 			base: uint8(strings.Count(c.proclitics, "+")),
 		},

@@ -17,7 +17,7 @@ import (
 // vocaliser returns the built-in diacritizer as a function.
 func vocaliser(tb testing.TB) func(texts ...string) []string {
 	tb.Helper()
-	d, err := newDiacritizer(bundletest.Library(tb))
+	d, err := newDiacritizer(bundletest.Library(tb), builtInAnalyzer(tb))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -84,8 +84,8 @@ func TestDiacritize(t *testing.T) {
 }
 
 func TestAnAuthorsMarkGuidesTheRestOfTheWord(t *testing.T) {
-	got := vocaliser(t)("كسر الباب", "كُسر الباب")
-	if !strings.HasPrefix(got[0], "كَسَرَ ") || !strings.HasPrefix(got[1], "كُسِرَ ") {
+	got := vocaliser(t)("كَتب الدرس", "كُتب الدرس")
+	if !strings.HasPrefix(got[0], "كَتَبَ ") || !strings.HasPrefix(got[1], "كُتِبَ ") {
 		t.Errorf("got %s, want an active verb and then a passive one", got)
 	}
 }
@@ -152,21 +152,47 @@ func TestAWordIsDoubtfulWhenItsAddedMarksAreUnlikely(t *testing.T) {
 		scores[row*markClasses+int(fatha)] = 20
 	}
 	scores[4*markClasses+int(sukun)], scores[9*markClasses+int(damma)] = 19.5, 20
-	got, _ := fillMarks(text, scores)
+	got, _ := builtInAnalyzer(t).fillMarks(text, scores)
 	if len(got.Doubtful) != 1 || got.Text[got.Doubtful[0].Start:got.Doubtful[0].End] != "دَرَسَ" {
 		t.Errorf("got %v, want the second word alone: the writer gave the last its vowel", got)
 	}
 }
 
+func TestADoubtfulWordGetsMarksThatCanBe(t *testing.T) {
+	a := builtInAnalyzer(t)
+	type odds map[vowel]float32
+	for _, c := range []struct {
+		why, text, want string
+		letters         []odds
+	}{
+		{"half of each person", "رسمت", "رَسَمْتُ", []odds{{fatha: 20}, {fatha: 20}, {fatha: 20, sukun: 19.9}, {damma: 20, sukun: 19}}},
+		{"two sukuns", "رسمت", "رَسَمَتْ", []odds{{fatha: 20}, {fatha: 20}, {sukun: 20, fatha: 19.9}, {sukun: 20, damma: 19}}},
+		{"half of each voice", "رسم", "رُسِمَ", []odds{{fatha: 20, damma: 19.9}, {kasra: 20, fatha: 19}, {fatha: 20}}},
+		{"a pronoun after a kasra", "بيته", "بَيْتِهِ", []odds{{fatha: 20}, {sukun: 20}, {kasra: 20}, {damma: 20, kasra: 19.5}}},
+		{"a sure graph", "رسم", "رِسِمَ", []odds{{kasra: 20}, {kasra: 20}, {fatha: 20, damma: 19.9}}},
+	} {
+		scores := make([]float32, len(c.letters)*markClasses)
+		for i, letter := range c.letters {
+			for v, score := range letter {
+				scores[i*markClasses+int(v)] = score
+			}
+		}
+		if got, _ := a.fillMarks(c.text, scores); got.Text != c.want {
+			t.Errorf("%s: got %s, want %s", c.why, got.Text, c.want)
+		}
+	}
+}
+
 func FuzzFillMarks(f *testing.F) {
 	f.Add("ﻷَنّ الـولداً ﷲ… 3.5\xd9", uint64(1))
+	a := builtInAnalyzer(f)
 	f.Fuzz(func(t *testing.T, text string, seed uint64) {
 		variant, random := lettersVariant(), rand.New(rand.NewPCG(seed, 0))
 		scores := make([]float32, len(variant.Append(nil, &lang.Sentence{Text: text}))/len(variant.Columns)*markClasses)
 		for i := range scores {
 			scores[i] = random.Float32()
 		}
-		got, _ := fillMarks(text, scores)
+		got, _ := a.fillMarks(text, scores)
 		if !onlyAddsMarks(text, got.Text) {
 			t.Errorf("%+q became %+q", text, got.Text)
 		}
@@ -179,17 +205,24 @@ func FuzzFillMarks(f *testing.F) {
 }
 
 func TestLettersVariant(t *testing.T) {
-	got := lettersVariant().Append(nil, &lang.Sentence{Text: "وأمّهَا: 12 New York 🙂"})
-	want := strings.Fields(`
-		و - 04 وامها امه
-		أ - 13 + +
-		م ` + "\u0651" + ` 22 + +
-		ه ` + "\u064e" + ` 31 + +
-		ا - 40 + +
-		: - 00 : :
-		0 - 00 0 0
-		a - 00 a a`)
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	variant := lettersVariant()
+	values := variant.Append(nil, analyzeOne(t, builtInAnalyzer(t), "وأمّهَا: 12 New York 🙂"))
+	for name, want := range map[string]string{
+		"letter":     "و أ م ه ا : 0 a",
+		"mark":       "- - \u0651 \u064e - - - -",
+		"place":      "04 13 22 31 40 00 00 00",
+		"role1":      "< \u064f \u0651$ > > 0 0 0",
+		"word":       "وامها + + + + : 0 a",
+		"stem":       "امه + + + + : 0 a",
+		"proclitics": "و+ + + + + - - -",
+		"pos1":       "noun + + + + - - -",
+	} {
+		var column []string
+		for row := range slices.Chunk(values, len(variant.Columns)) {
+			column = append(column, row[slices.Index(variant.Columns, name)])
+		}
+		if got := strings.Join(column, " "); got != want {
+			t.Errorf("%s: got %+q, want %+q", name, got, want)
+		}
 	}
 }

@@ -24,8 +24,8 @@ func dataLines(t *testing.T, name string) []string {
 
 func TestVerifyRestoredMarksAndOsman(t *testing.T) {
 	for name, most := range map[string]struct{ rate, distance float64 }{
-		"fadel-validation": {0.04, 3},
-		"wikinews-2014":    {0.06, 4}, // a quarter of its lines are short, and one mark moves those by points
+		"fadel-validation": {0.035, 3},
+		"wikinews-2014":    {0.05, 4}, // a quarter of its lines are short, and one mark moves those by points
 	} {
 		t.Run(name, func(t *testing.T) {
 			gold := dataLines(t, "ar/diacritics/"+name+".txt.xz")
@@ -46,7 +46,7 @@ func TestVerifyRestoredMarksAndOsman(t *testing.T) {
 			rate, correlation := markErrorRate(gold, restored), rankCorrelation(ours, theirs)
 			t.Logf("error rate %.2f%%; OSMAN: Spearman %.3f, mean difference %.2f, absolute %.2f", 100*rate, correlation, difference, distance)
 			if rate > most.rate || correlation < 0.95 || math.Abs(difference) >= 3 || distance >= most.distance {
-				t.Errorf("want at most %.0f%%, at least 0.95, under 3 and under %.0f", 100*most.rate, most.distance)
+				t.Errorf("want at most %.1f%%, at least 0.95, under 3 and under %.0f", 100*most.rate, most.distance)
 			}
 		})
 	}

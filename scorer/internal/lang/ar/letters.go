@@ -8,13 +8,15 @@ import (
 )
 
 // lettersVariant is what the diacritizer reads: a row for each Arabic letter, and
-// one for each number, foreign phrase or mark of punctuation. The word and stem
-// columns hold "+" after a word's first letter.
+// one for each number, foreign phrase or mark of punctuation. The columns from
+// word on describe a whole word, and hold "+" after its first letter.
 func lettersVariant() lang.Variant {
 	return lang.Variant{
-		Columns: []string{"letter", "mark", "place", "word", "stem"},
-		Raw:     true,
-		Append:  appendLetters,
+		Columns: []string{
+			"letter", "mark", "place", "role1", "role2", "role3", "word", "stem", "origin", "proclitics", "enclitic",
+			"entry1", "pos1", "inflection1", "entry2", "pos2", "inflection2", "entry3", "pos3", "inflection3",
+		},
+		Append: appendLetters,
 	}
 }
 
@@ -62,7 +64,10 @@ func placeholder(class class, r rune) rune {
 func appendLetters(values []string, sentence *lang.Sentence) []string {
 	// A place is the letters before and the letters after, each counted up to four.
 	const places = "00010203041011121314202122232430313233344041424344"
+	const wordColumns = 5 + 3*analysesShown
 	var key []byte
+	var roles [analysesShown]letterRoles
+	tokens := sentence.Tokens
 	spellRows(sentence.Text, func(word []glyph) {
 		key = key[:0]
 		for _, g := range word {
@@ -71,35 +76,51 @@ func appendLetters(values []string, sentence *lang.Sentence) []string {
 			}
 			key = utf8.AppendRune(key, g.base)
 		}
-		whole := string(key)
-		core := roughStem(whole)
+		var analyses wordAnalyses
+		analyses, tokens = analysesOf(word, tokens)
+		for a, d := range analyses {
+			if d != nil {
+				roles[a].fill(d, word)
+			}
+		}
 		for i, g := range word {
 			place := 2 * (5*min(i, 4) + min(len(word)-1-i, 4))
-			marks := marksText(g.vowel, g.shadda)
-			if marks == "" {
-				marks = "-"
+			values = append(values, letterText(g.base), orNone(marksText(g.vowel, g.shadda)), places[place:place+2])
+			for a, d := range analyses {
+				if d != nil {
+					values = append(values, roles[a][i])
+				} else {
+					values = append(values, "0")
+				}
 			}
-			values = append(values, string(g.base), marks, places[place:place+2], whole, core)
-			whole, core = "+", "+"
+			if i == 0 {
+				whole := string(key)
+				values = analyses.appendWord(append(values, whole, roughStem(whole)))
+				continue
+			}
+			for range wordColumns {
+				values = append(values, "+")
+			}
 		}
 	})
 	return values
 }
 
-// marksText writes a letter's marks, the shadda first.
-func marksText(v vowel, shadda bool) string {
-	const size = len(string(shaddaMark))
-	both := [vowelCount]string{
-		"\u0651", "\u0651\u064b", "\u0651\u064c", "\u0651\u064d",
-		"\u0651\u064e", "\u0651\u064f", "\u0651\u0650", "\u0651\u0652",
-	}[v]
-	if shadda {
-		return both
+// letterText returns a character as a string, which for an Arabic letter needs no allocation.
+func letterText(r rune) string {
+	const letters = "ءآأؤإئابةتثجحخدذرزسشصضطظعغػؼؽؾؿـفقكلمنهوىي"
+	if isPlainLetter(r) {
+		return letters[(r-'ء')*letterBytes:][:letterBytes]
 	}
-	return both[size:]
+	return string(r)
 }
 
-// roughStem cliticSplits off what looks like a prefix and a suffix. It only has to let the
+// marksText writes a letter's marks, the shadda first.
+func marksText(v vowel, shadda bool) string {
+	return strings.Trim(markRole(v, shadda), "-$")
+}
+
+// roughStem splits off what looks like a prefix and a suffix. It only has to let the
 // forms of a word share what was learnt, so it needs no analysis.
 func roughStem(word string) string {
 	const shortest = len("كتب")

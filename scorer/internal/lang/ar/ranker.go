@@ -93,6 +93,7 @@ func (a *analyzer) shortlist(form string, class class) []choice {
 	for i, c := range ranked[:n] {
 		choices[i] = choice{links: c.links(), score: c.score, analysis: a.newAnalysis(form, class, c.candidate)}
 		if n > 1 {
+			choices[i].analysis.Detail.(*detail).shortlist = choices
 			opening := c.openingLinks()
 			choices[i].opening = a.ranker.between(&a.boundary.choices[0].links, &opening)
 		}

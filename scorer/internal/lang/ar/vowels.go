@@ -150,7 +150,7 @@ func (v *vocalisation) stemConflicts(word []glyph, marks *lexicalMarks) (conflic
 // typedLetters returns the letters of a token with the marks that its writer gave
 // them, or nil if it has none or is no word that the lexicon can analyse.
 func typedLetters(token lang.Token, text string) []glyph {
-	if token.End-token.Start == len(token.Form) || detailOf(token).pattern == "" {
+	if token.End-token.Start == len(token.Form) || !detailOf(token).isAnalysed() {
 		return nil
 	}
 	var word []glyph

@@ -1,11 +1,13 @@
 """The diacritic error rate, as Fadel et al. define it. It needs only the standard library, for the benchmark's sake."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 MARK = re.compile("[\u064b-\u0652]")
+_WORD = re.compile("[ء-غف-ي][ء-\u0652]*")
 _LETTER = re.compile(f"([ء-غف-ي])({MARK.pattern}*)(?=([ء-ي])?)")
 
 
@@ -41,3 +43,19 @@ def error_rates(gold: Iterable[str], found: Iterable[str]) -> ErrorRates:
                 if following:
                     inner.append(wrong)
     return ErrorRates(sum(every) / len(every), sum(inner) / len(inner))
+
+
+def wrong_words(gold: str, found: str) -> Iterator[tuple[int, bool]]:
+    """Yield each word of `found` that `gold` vocalises: its offset, and whether any of its marks differs.
+
+    What editions write at will is not compared: the kasra under إ, a vowel on a word's first alef, and whether the
+    tanween of كتابًا stands on the alef.
+    """
+    for wanted, given in zip(_WORD.finditer(gold), _WORD.finditer(found), strict=True):
+        if MARK.search(wanted[0]):
+            yield given.start(), _comparable(wanted[0]) != _comparable(given[0])
+
+
+def _comparable(word: str) -> str:
+    word = re.sub("([اى])\u064b", "\u064b\\1", word)
+    return unicodedata.normalize("NFC", re.sub("(?<=إ)\u0650|(?<=^ا)[\u064e-\u0650]", "", word))

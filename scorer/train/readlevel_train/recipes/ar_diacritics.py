@@ -1,6 +1,7 @@
 """Rebuilds the ar-diacritics bundle."""
 
 import argparse
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,13 +10,17 @@ from scipy.stats import spearmanr
 
 from readlevel_train import bundle, cards, export, worker
 from readlevel_train.bundle import Bundle, Part
-from readlevel_train.data import letter_labels, vocalised_text
-from readlevel_train.data.diacritic_errors import bare, error_rates
+from readlevel_train.data import arabic_labels, letter_labels, vocalised_text
+from readlevel_train.data.diacritic_errors import bare, error_rates, wrong_words
 from readlevel_train.data.vocabulary import Vocabulary
 from readlevel_train.models.diacritizer import fitting
-from readlevel_train.models.diacritizer.network import Network
+from readlevel_train.models.diacritizer.examples import Examples
+from readlevel_train.models.diacritizer.fitting import Settings
+from readlevel_train.models.diacritizer.network import Network, Shape
 from readlevel_train.recipes import options
 from readlevel_train.worker import Json
+
+log = logging.getLogger(__name__)
 
 NAME = "ar-diacritics"
 GRAPH = {
@@ -25,30 +30,28 @@ GRAPH = {
     "per_token": True,
     "window": 512,
 }
-REPORTED = {"Fadel validation (Classical)": "fadel-validation", "WikiNews 2014 (modern)": "wikinews-2014"}
+SHAPE = Shape(small_embedding=8, large_embedding=48, letters=96, words=160, state=112, recurrent=2, decoders=(3, 1))
+BATCH_WORDS, RATE = 2048, 0.004
+PARAGRAPHS = {"Fadel validation (Classical)": "fadel-validation", "WikiNews 2014 (modern)": "wikinews-2014"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_data_and_out(parser)
-    parser.add_argument(
-        "--epochs", type=options.positive(float), default=6, help="each takes about five minutes on one core"
-    )
+    parser.add_argument("--steps", type=options.positive(int), default=2400, help="2,400 are about one epoch")
     parser.add_argument("--seed", type=int, default=0)
 
 
 def run(args: argparse.Namespace) -> None:
     bundle.check_destination(args.out)
-    sources = vocalised_text.sources(args.data)
-    examples = fitting.Examples.of(sources)
-    network = fitting.fit(examples, [source.name for source in sources], args.epochs, args.seed)
+    measured = [line for lines in _childrens_sets(args.data).values() for line in lines]
+    examples = Examples.of(vocalised_text.sources(args.data, measured))
+    log.info("read %d words and signs", examples.words.sum())
+    network = fitting.fit(examples, Settings(SHAPE, args.steps, BATCH_WORDS, RATE), args.seed)
+    fitting.log_tuning_errors(network, examples)
     diacritizer = build(network, examples.vocabularies)
     diacritizer.write(args.out)  # Keeps the trained model if measuring it fails.
-    rows = []
     with diacritizer.provisional() as model_dir:
-        for title, name in REPORTED.items():
-            gold = vocalised_text.read_lines(args.data / f"ar/diacritics/{name}.txt.xz")
-            rows.append(f"| {title} | {_figures(gold, model_dir)} |")
-    diacritizer.write(args.out, cards.fill(NAME, rows="\n".join(rows)))
+        diacritizer.write(args.out, card(args.data, model_dir))
 
 
 def build(network: Network, vocabularies: Sequence[Vocabulary]) -> Bundle:
@@ -58,7 +61,41 @@ def build(network: Network, vocabularies: Sequence[Vocabulary]) -> Bundle:
     return Bundle(NAME, "ar", "Restores Arabic vowel marks", content)
 
 
-def _figures(gold: Sequence[str], models: Path) -> str:
+def card(data: Path, models: Path | None) -> str:
+    """Measure the diacritizer in a model folder, and return its card."""
+    words = [f"| {title} | {_word_figures(gold, models)} |" for title, gold in _childrens_sets(data).items()]
+    paragraphs = [
+        f"| {title} | {_figures(vocalised_text.read_lines(data / f'ar/diacritics/{name}.txt.xz'), models)} |"
+        for title, name in PARAGRAPHS.items()
+    ]
+    own = [line for line in arabic_labels.vowelled_sentences() if not arabic_labels.is_held_out(line)]
+    return cards.fill(NAME, words="\n".join(words), paragraphs="\n".join(paragraphs), sentences=len(own))
+
+
+def _childrens_sets(data: Path) -> dict[str, list[str]]:
+    return {
+        "Wild2Max, children's books": vocalised_text.wild2max(data, ["Children"]),
+        "Primer sentences, model-written": arabic_labels.vowelled_sentences("check-vowelled.txt.xz"),
+    }
+
+
+def _word_figures(gold: Sequence[str], models: Path | None) -> str:
+    verdicts = []
+    for line, result in zip(gold, _score([bare(line) for line in gold], models), strict=True):
+        text, doubtful = "", set()
+        for sentence in result["sentences"]:
+            doubtful |= {len(text) + word["start"] for word in sentence.get("doubtful", ())}
+            text += sentence["diacritized"] + " "
+        verdicts += [(is_wrong, start in doubtful) for start, is_wrong in wrong_words(line, text)]
+    wrong, doubted = np.array(verdicts).T
+    margin = 1.96 * wrong.std() / np.sqrt(len(wrong))
+    return (
+        f"{len(wrong):,} | {wrong.mean():.1%} ± {100 * margin:.1f} | {doubted.mean():.1%} | "
+        f"{doubted[wrong].mean():.0%} | {wrong[~doubted].mean():.1%}"
+    )
+
+
+def _figures(gold: Sequence[str], models: Path | None) -> str:
     restored = _score([bare(line) for line in gold], models)
     texts = (" ".join(sentence["diacritized"] for sentence in result["sentences"]) for result in restored)
     rates = error_rates(gold, texts)
@@ -70,7 +107,8 @@ def _figures(gold: Sequence[str], models: Path) -> str:
     )
 
 
-def _score(paragraphs: Sequence[str], models: Path) -> list[Json]:
-    include = ["diacritics", "formulas"]
-    documents = ({"id": "paragraph", "language": "ar", "text": text, "include": include} for text in paragraphs)
-    return list(worker.checked(worker.score(documents, models)))
+def _score(paragraphs: Sequence[str], models: Path | None) -> list[Json]:
+    fields = {"language": "ar", "include": ["diacritics", "formulas"], "skip": "none", "offsets": "codepoint"}
+    return list(
+        worker.checked(worker.score(({"id": "paragraph", "text": text, **fields} for text in paragraphs), models))
+    )

@@ -1,24 +1,36 @@
 """The diacritizer's network: convolutions over letters around a recurrent layer over words.
 
-Grammar needs long context, which is cheap at one step a word. Spelling needs only the neighbouring letters.
+Grammar needs long context, which is cheap at one step a word. Spelling needs only the neighbouring letters, and the
+morphology supplies most of it.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import rnn
 
-from readlevel_train.data.letter_labels import CLASSES, INSIDE, LETTER, MARK, PLACE, STEM, WORD
+from readlevel_train.data.letter_labels import CLASSES, COLUMNS, ENTRIES, INSIDE, LETTER, STEM, WORD
 from readlevel_train.data.vocabulary import PADDING
 
-SPELLING = 48
-LEXICAL = 48
-LETTERS = 160
-WORDS = 192
-STATE = 144
+# The columns of a word that have a small vocabulary.
+GRAMMAR = [column for column in range(WORD, len(COLUMNS)) if column not in (WORD, STEM, *ENTRIES)]
+
+
+class Shape(NamedTuple):
+    """The widths of the embeddings and states, and the numbers of layers."""
+
+    small_embedding: int
+    large_embedding: int
+    letters: int
+    words: int
+    state: int
+    recurrent: int
+    decoders: tuple[int, ...]
+    """The width of each convolution after the recurrent layers, in letters."""
 
 
 class Convolution(nn.Linear):
@@ -29,27 +41,47 @@ class Convolution(nn.Linear):
         self.width = width
 
     def forward(self, letters: Tensor) -> Tensor:
+        if self.width == 1:
+            return super().forward(letters)
         kernel = self.weight.view(self.out_features, 1, self.width, -1).permute(0, 3, 1, 2)
         image = letters.unsqueeze(1).permute(0, 3, 1, 2)
         return functional.conv2d(image, kernel, self.bias, padding=(0, self.width // 2)).permute(0, 2, 3, 1).squeeze(1)
 
 
+class Embeddings(nn.Embedding):
+    """The embeddings of several columns, side by side. They share one table, which takes one look-up."""
+
+    starts: Tensor
+
+    def __init__(self, sizes: Sequence[int], width: int, deviation: float) -> None:
+        super().__init__(sum(sizes), width)
+        nn.init.normal_(self.weight, std=deviation)
+        self.register_buffer("starts", torch.tensor(np.cumsum([0, *sizes[:-1]]), dtype=torch.int32))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return super().forward(ids + self.starts).flatten(2)
+
+
 class Network(nn.Module):
-    def __init__(self, sizes: Sequence[int]) -> None:
-        """`sizes` gives the number of ids in each column."""
+    def __init__(self, sizes: Sequence[int], shape: Shape) -> None:
+        """`sizes` gives the number of ids in each column. The entries share a vocabulary."""
         super().__init__()
-        widths = {LETTER: SPELLING, MARK: SPELLING, PLACE: SPELLING, WORD: LEXICAL, STEM: LEXICAL}
-        self.tables = nn.ModuleList(nn.Embedding(size, widths[column]) for column, size in enumerate(sizes))
-        for column, table in enumerate(self.tables.parameters()):
-            nn.init.normal_(table, std=0.05 if column in (WORD, STEM) else 0.6)
-        self.spell = Convolution(SPELLING, LETTERS, 5)
-        self.encode = nn.ModuleList(Convolution(LETTERS, LETTERS, 3) for _ in range(2))
-        self.gather = nn.Linear(2 * LETTERS + 2 * LEXICAL, WORDS)
-        self.norm = nn.LayerNorm(WORDS)
-        self.context = nn.LSTM(WORDS, STATE, num_layers=2, bidirectional=True)
-        self.spread = nn.Linear(2 * STATE + WORDS, LETTERS)
-        self.decode = nn.ModuleList(Convolution(LETTERS, LETTERS, 3) for _ in range(2))
-        self.classify = nn.Linear(LETTERS, CLASSES)
+        small, large, letters, words, state = shape[:5]
+        self.tables = nn.ModuleDict(
+            {
+                "spelling": Embeddings(sizes[:WORD], small, 1),
+                "grammar": Embeddings([sizes[column] for column in GRAMMAR], small, 0.5),
+                "forms": Embeddings([sizes[WORD], sizes[STEM]], large, 0.05),
+                "entries": Embeddings([sizes[ENTRIES[0]]], large, 0.05),
+            }
+        )
+        self.spell = Convolution(WORD * small, letters, 5)
+        self.gather = nn.Linear(2 * letters + len(GRAMMAR) * small + (2 + len(ENTRIES)) * large, words)
+        self.norm = nn.LayerNorm(words)
+        self.context = nn.LSTM(words, state, shape.recurrent, bidirectional=True)
+        self.spread = nn.Linear(2 * state + words, letters)
+        self.decode = nn.ModuleList(Convolution(letters, letters, width) for width in shape.decoders)
+        self.classify = nn.Linear(letters, CLASSES)
 
     def forward(self, ids: Tensor, word_count: int | None = None) -> Tensor:
         """Return each letter's logits. In training, every row has `word_count` words; an export counts them."""
@@ -60,24 +92,28 @@ class Network(nn.Module):
         numbers = starts.long().cumsum(1) * present
         most: Any = word_count or counts.max()
         member = numbers.unsqueeze(1) == torch.arange(1, most + 1, device=ids.device).unsqueeze(1)
-
         kind = torch.bfloat16 if torch.is_autocast_enabled(ids.device.type) else torch.float32
         mask, membership = present.unsqueeze(2).to(kind), member.to(kind)
-        letter, mark, place = (self.tables[column](ids[..., column]) for column in (LETTER, MARK, PLACE))
-        letters = self.spell((letter + mark + place).to(kind) * mask).relu() * mask
-        for layer in self.encode:
-            letters = letters + layer(letters).relu() * mask
 
-        first = (member & starts.unsqueeze(1)).to(kind)
+        letters = self.spell(self.tables["spelling"](ids[..., :WORD]).to(kind) * mask).relu()
+
         sizes = member.long().sum(2)
-        offsets = (sizes.cumsum(1) - sizes) * (sizes > 0)
-        lexical = [self.tables[column](ids[..., column].gather(1, offsets)).to(kind) for column in (WORD, STEM)]
-        words = self.norm(self.gather(torch.cat([membership @ letters / 4, first @ letters, *lexical], 2)))
-        words = torch.cat([words.to(kind), self.read(words, counts).to(kind)], 2)
+        row_starts = torch.arange(ids.shape[0], device=ids.device).unsqueeze(1) * ids.shape[1]
+        firsts = (sizes.cumsum(1) - sizes) * (sizes > 0) + row_starts
+        word_ids = ids.flatten(0, 1)[firsts]
+        parts = [
+            membership @ letters / 4,
+            functional.embedding(firsts + (sizes - 1).clamp(min=0), letters.flatten(0, 1)),
+            self.tables["grammar"](word_ids[..., GRAMMAR]),
+            self.tables["forms"](word_ids[..., WORD : STEM + 1]),
+            self.tables["entries"](word_ids[..., ENTRIES]),
+        ]
+        words = self.norm(self.gather(torch.cat([part.to(kind) for part in parts], 2))).to(kind)
+        words = torch.cat([words, self.read(words, counts).to(kind)], 2)
 
         letters = letters + membership.transpose(1, 2) @ self.spread(words)
         for layer in self.decode:
-            letters = letters + layer(letters).relu() * mask
+            letters = letters + layer(letters * mask if layer.width > 1 else letters).relu()
         logits: Tensor = self.classify(letters)
         return logits
 
