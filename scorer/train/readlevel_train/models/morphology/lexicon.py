@@ -53,7 +53,7 @@ class Lexicon:
         """Yield the words of the trainer's own lists, each with its plurals or its imperfect."""
         rows = [(row["lemma"], row["pos"], row["plural"].split()) for row in arabic_labels.everyday_words()]
         rows += [(singular, "noun", words) for singular, *words in own_lines("nouns.txt")]
-        forms = defaultdict(list)
+        forms: dict[Entry, list[str]] = defaultdict(list)
         for lemma, tag, words in rows:
             vocalised = without_ending(lemma) if tag == "verb" else lemma
             alike = {"noun", "adj"} if tag in NOMINAL else {tag}

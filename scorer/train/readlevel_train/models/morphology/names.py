@@ -80,9 +80,9 @@ class Name(NamedTuple):
         for number, frames in enumerate(groups):
             frame = frames[(zlib.crc32(self.vocalised.encode()) + 5 * number) % len(frames)]
             yield Sentence(EVERYDAY, frame, tuple(map(self._word, frame.split())))
-        if self.homonym and not self.vocalised.startswith("ال") and (frames := ORDINARY.get(self.homonym.tag)):
+        if self.homonym and not self.vocalised.startswith("ال") and (ordinary := ORDINARY.get(self.homonym.tag)):
             form = written(self.vocalised)
-            frame = frames[form.endswith("ة")]
+            frame = ordinary[form.endswith("ة")]
             words = (Word(form, *self.homonym) if slot == "*" else Word(slot) for slot in frame.split())
             yield Sentence(EVERYDAY, frame, tuple(words))
 
