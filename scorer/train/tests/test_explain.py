@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-
 from readlevel_train import bundle
 from readlevel_train.data import easier_words, tables
 from readlevel_train.errors import InputError
