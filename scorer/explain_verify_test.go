@@ -103,6 +103,9 @@ func without(language string, s schema.Sentence, r schema.Reason) []string {
 		if instead = easyWords[language][word.POS]; instead == "" {
 			instead = easyWords[language][""]
 		}
+		if base := slices.IndexFunc(word.Segments, func(segment string) bool { return !strings.HasSuffix(segment, "+") }); base > 0 {
+			instead = strings.ReplaceAll(strings.Join(word.Segments[:base], ""), "+", "") + instead // Proclitics stay.
+		}
 	case schema.ReasonDual:
 		instead = word.Lemma
 	case schema.ReasonAttachedPronoun:
@@ -147,9 +150,10 @@ func TestVerifyReasonsAreWhatMovesTheModel(t *testing.T) {
 				}
 			}
 		}
-		rand.New(rand.NewPCG(5, 6)).Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
+		rand.New(rand.NewPCG(7, 8)).Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
+		samples = samples[:min(len(samples), 600)] // A share of 200 varies by three points.
 		lowered, tried, total := map[schema.ReasonCode]int{}, map[schema.ReasonCode]int{}, 0
-		for _, each := range samples[:200] {
+		for _, each := range samples {
 			doc := schema.Document{Language: language, Sentences: without(language, each.sentence, each.reason), Include: []schema.Include{schema.IncludeProbabilities}}
 			tried[each.reason.Code]++
 			// A hundredth of a level is more than rounding can give.
@@ -161,9 +165,10 @@ func TestVerifyReasonsAreWhatMovesTheModel(t *testing.T) {
 		for _, code := range slices.Sorted(maps.Keys(tried)) {
 			t.Logf("%s %s: %d of %d", language, code, lowered[code], tried[code])
 		}
-		t.Logf("%s: %d of 200 reasons lower the score; %d of %d hard words (%.0f%%) have a suggestion", language, total, covered, hard, 100*float64(covered)/float64(hard))
-		if total < 160 {
-			t.Errorf("%s: removing the trait lowers the score for only %d of 200 reasons", language, total)
+		t.Logf("%s: %d of %d reasons lower the score; %d of %d hard words (%.0f%%) have a suggestion",
+			language, total, len(samples), covered, hard, 100*float64(covered)/float64(hard))
+		if 100*total < 80*len(samples) {
+			t.Errorf("%s: removing the trait lowers the score for only %d of %d reasons", language, total, len(samples))
 		}
 	}
 }

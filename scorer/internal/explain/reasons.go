@@ -16,8 +16,8 @@ import (
 const (
 	mostReasons     = 5
 	mostWordReasons = 3
-	// reach is how far below a sentence's level a word or a construction may begin and still be
-	// a reason, as a share of the scale. Length adds to all else, so it reaches further.
+	// reach is how far a construction may begin below a sentence's level, or a word lie below the
+	// hardest, and still be a reason, as a share of the scale. Length adds to all else, so it reaches further.
 	reach, lengthReach = 0.1, 0.17
 	// easyShare is the share of a scale whose words are not called hard.
 	easyShare = 0.25
@@ -58,7 +58,7 @@ func (e *Explainer) Reasons(sentence *lang.Sentence, level int) []schema.Reason 
 	words, traits := e.hardestWords(sentence), e.traits(sentence)
 	var causes []cause
 	for _, word := range words {
-		if word.level >= max(float64(level), words[0].level)-reach*float64(e.Levels) && word.Code != schema.ReasonHardestWord {
+		if word.level >= max(float64(level), words[0].level-reach*float64(e.Levels)) && word.Code != schema.ReasonHardestWord {
 			causes = append(causes, word)
 		}
 	}
