@@ -65,6 +65,7 @@ func (l *documentLane) consume(ctx, work context.Context) (outage error) {
 	watchers.Go(func() { l.keepAlive(work) })
 	watchers.Go(func() { l.watchForHang(work) })
 	watchers.Go(func() { l.watchForStall(ctx) })
+	watchers.Go(func() { l.watchForDeletion(ctx) })
 	watchers.Go(func() {
 		select {
 		case outage = <-l.outage:

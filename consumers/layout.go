@@ -12,6 +12,10 @@ import (
 // attemptsChannel stands for the key-value bucket of failure counts and claims.
 const attemptsChannel schema.Channel = "attempts"
 
+// storedChannels are those with a stream, in the order of creation. Documents come last,
+// so that none is accepted before it can be answered.
+var storedChannels = []schema.Channel{schema.Results, schema.Dead, schema.Metrics, attemptsChannel, schema.Documents}
+
 func (c Config) attemptsBucket() string { return string(c.Prefix) + "-attempts" }
 
 // stream returns the settings and the size of a channel's stream. Documents, results

@@ -118,8 +118,8 @@ func (l *documentLane) retryPaused(ctx context.Context, call func() error) error
 	}
 	defer l.pause(explainStoreError(err))()
 	return backoff.Retry(func() error {
-		if errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders) {
-			_ = l.rebind(ctx) // The stream may have been deleted. The next call shows whether this helped.
+		if mayBeDeleted(err) {
+			_ = l.rebind(ctx) // The next call shows whether this helped.
 		}
 		if err = call(); l.conn.IsClosed() {
 			return backoff.Permanent(nats.ErrConnectionClosed)

@@ -76,8 +76,7 @@ func (s *streams) open(ctx context.Context) error {
 func (s *streams) bind(ctx context.Context) error {
 	_, err, _ := s.binding.Do("", func() (any, error) {
 		found, replicas := &binding{maxMessage: map[schema.Channel]int{}}, s.config.Replicas
-		// Documents come last, so that none is accepted before it can be answered.
-		for _, channel := range []schema.Channel{schema.Results, schema.Dead, schema.Metrics, attemptsChannel, schema.Documents} {
+		for _, channel := range storedChannels {
 			want, size := s.config.stream(channel)
 			have, err := s.stream(ctx, want, size, replicas)
 			if err != nil {

@@ -44,8 +44,8 @@ func (l *documentLane) takeTurns(ctx context.Context, receive func(*delivery)) {
 			continue
 		}
 		err := t.round(ctx)
-		if errors.Is(err, nats.ErrNoResponders) {
-			_ = l.rebind(ctx) // The attempts bucket may have been deleted. The next round shows whether this helped.
+		if mayBeDeleted(err) && ctx.Err() == nil {
+			_ = l.rebind(ctx) // The next round shows whether this helped.
 		}
 		if errors.Is(err, errNoDelete) || err != nil && errors.Is(l.conn.LastError(), nats.ErrPermissionViolation) {
 			l.instruments.log.Warn("tenants cannot take turns; allow the worker to get and delete messages of the documents stream", "error", err)
