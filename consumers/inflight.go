@@ -23,7 +23,9 @@ type inFlight struct {
 	// pulled came from the consumer and claimed were taken out of order. Each has
 	// the limits to itself, so that a backlog leaves room for other tenants.
 	pulled, claimed usage
-	byTenant        map[string]usage
+	// claimedShort is the bytes of the short messages among the claimed.
+	claimedShort int
+	byTenant     map[string]usage
 	// waiting counts the pulled deliveries that have no share of the budget yet.
 	waiting int
 	pauses  int
@@ -73,7 +75,9 @@ func (f *inFlight) account(sign int, d *delivery) {
 		delete(f.byTenant, d.tenant)
 	}
 	if d.claim != nil {
-		f.claimed = f.claimed.plus(sign, d)
+		if f.claimed = f.claimed.plus(sign, d); d.size <= shortText {
+			f.claimedShort += sign * d.size
+		}
 		return
 	}
 	if f.pulled = f.pulled.plus(sign, d); !d.started {
@@ -136,15 +140,21 @@ func (f *inFlight) capacity(largest int) (count, bytes int) {
 // deservesTurn reports whether the worker should take a tenant's next document out
 // of order. The tenant must have under half as many here as the tenant with most, and
 // less than is still free, so that it cannot take the room of the next such tenant.
-func (f *inFlight) deservesTurn(tenant string, largest int) bool {
+// Short and long messages each have the limit on bytes to themselves, because a few
+// long ones fill it and are slow to leave.
+func (f *inFlight) deservesTurn(tenant string, size, largest int) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	most, own := 0, f.byTenant[tenant]
 	for _, used := range f.byTenant {
 		most = max(most, used.count)
 	}
+	taken := f.claimedShort
+	if size > shortText {
+		taken = f.claimed.bytes - f.claimedShort
+	}
 	return f.pauses == 0 && 2*own.count < most &&
-		own.count < f.maxCount-f.claimed.count && own.bytes < max(f.maxBytes, 2*largest)-f.claimed.bytes
+		own.count < f.maxCount-f.claimed.count && own.bytes < max(f.maxBytes, 2*largest)-taken
 }
 
 func (f *inFlight) count() int {

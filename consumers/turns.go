@@ -31,13 +31,22 @@ type turns struct {
 	// delivered is how far the consumer had come at the last look.
 	delivered uint64
 	// next is, by subject, the sequence number from which to look for a document.
-	next    map[string]uint64
+	next map[string]uint64
+	// passed is, by subject, the next document if there was no room for it.
+	passed  map[string]passedOver
 	rewound time.Time
+}
+
+// passedOver saves reading a long document in every round only to learn its size. It
+// holds while its tenant's queue keeps its length and the consumer has not reached it.
+type passedOver struct {
+	seq, queueLength uint64
+	size             int
 }
 
 // takeTurns runs until ctx ends.
 func (l *documentLane) takeTurns(ctx context.Context, receive func(*delivery)) {
-	t := &turns{documentLane: l, receive: receive, next: map[string]uint64{}}
+	t := &turns{documentLane: l, receive: receive, next: map[string]uint64{}, passed: map[string]passedOver{}}
 	for sleep(ctx, turnInterval) {
 		if l.inFlight.count() == 0 || l.inFlight.paused() != nil {
 			t.delivered = 0
@@ -83,15 +92,17 @@ func (t *turns) round(ctx context.Context) error {
 	if time.Since(t.rewound) > t.config.AckWait { // To find the documents whose claims have lapsed.
 		t.rewound = time.Now()
 		clear(t.next)
+		clear(t.passed)
 	}
 	lengths := info.State.Subjects
+	maps.DeleteFunc(t.passed, func(subject string, p passedOver) bool { return p.queueLength != lengths[subject] || p.seq < from })
 	subjects := slices.SortedFunc(maps.Keys(lengths), func(a, b string) int { return cmp.Compare(lengths[a], lengths[b]) })
 	deadline := time.Now().Add(turnInterval)
 	for len(subjects) > 0 && time.Now().Before(deadline) && err == nil {
 		subjects = slices.DeleteFunc(subjects, func(subject string) (done bool) {
-			if err == nil && t.inFlight.deservesTurn(tenantOf(subject), t.largestMessage()) {
+			if err == nil && t.inFlight.deservesTurn(tenantOf(subject), t.passed[subject].size, t.largestMessage()) {
 				var taken bool
-				taken, err = t.takeNext(ctx, stream, subject, from)
+				taken, err = t.takeNext(ctx, stream, subject, from, lengths[subject])
 				return !taken
 			}
 			return true
@@ -100,10 +111,11 @@ func (t *turns) round(ctx context.Context) error {
 	return err
 }
 
-// takeNext claims a subject's next document, and reports false if there is none. Past
-// other workers' claims it skips ever further ahead. That misses no document, because
-// the worker that won a claim goes on from there.
-func (t *turns) takeNext(ctx context.Context, stream jetstream.Stream, subject string, from uint64) (taken bool, err error) {
+// takeNext claims a subject's next document, and reports false if there is none or no
+// room for it. Past other workers' claims it skips ever further ahead. That misses no
+// document, because the worker that won a claim goes on from there.
+func (t *turns) takeNext(ctx context.Context, stream jetstream.Stream, subject string, from, queueLength uint64) (taken bool, err error) {
+	delete(t.passed, subject)
 	for skip := uint64(1); ; skip *= 2 {
 		stored, err := stream.GetMsg(ctx, max(from, t.next[subject]), jetstream.WithGetMsgSubject(subject))
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
@@ -112,6 +124,10 @@ func (t *turns) takeNext(ctx context.Context, stream jetstream.Stream, subject s
 			return false, err
 		}
 		d := newDelivery(&nats.Msg{Subject: stored.Subject, Header: stored.Header, Data: stored.Data}, stored.Sequence, stored.Time, 1)
+		if !t.inFlight.deservesTurn(d.tenant, d.size, t.largestMessage()) {
+			t.passed[subject] = passedOver{d.seq, queueLength, d.size}
+			return false, nil
+		}
 		if won, err := t.claim(ctx, stream, d); err != nil {
 			return false, err
 		} else if won {

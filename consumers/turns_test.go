@@ -49,6 +49,26 @@ func TestATenantIsAnsweredAheadOfAnothersBacklog(t *testing.T) {
 	}
 }
 
+func TestAShortDocumentIsAnsweredAheadOfSeveralTenantsLargeMessages(t *testing.T) {
+	f := newFixture(t, func(c *consumers.Config) { c.DrainTimeout = 0 })
+	large := document("backlog") + strings.Repeat(" ", 900<<10)
+	f.flood(6, large)
+	for i := range 8 {
+		f.send(fmt.Sprint("tenant-", i), large)
+	}
+	b := newBlocker("backlog")
+	f.start(faultyScorer{before: b.block})
+	const pulled, claimed = 4, 5 // What each allowance of 4 MiB takes.
+	f.await("the worker is full", func() bool { return len(b.entered) >= pulled+claimed })
+	f.send("quill", document("story"))
+	f.await("the story is answered", func() bool { return f.count(schema.Results) == 1 })
+	if held := len(b.entered); held != pulled+claimed {
+		t.Errorf("the worker holds %d large messages, want %d", held, pulled+claimed)
+	}
+	b.release()
+	f.wantLevels(15)
+}
+
 func TestWorkersClaimEachDocumentBehindABacklogOnce(t *testing.T) {
 	t.Parallel()
 	f := &fixture{T: t, server: natstest.StartCluster(t, 3)[0], configure: []func(*consumers.Config){func(c *consumers.Config) { c.InFlight = 8 }}}
