@@ -35,6 +35,8 @@ type documentLane struct {
 	outage chan error
 	// stall says why the consumer delivers nothing although documents wait.
 	stall atomic.Pointer[error]
+	// deadRefused is when the dead letters stream last had no room for a letter.
+	deadRefused atomic.Pointer[time.Time]
 }
 
 func newDocumentLane(service *Service, scorer DocumentScorer) *documentLane {
@@ -107,12 +109,15 @@ func (l *documentLane) pull(ctx context.Context, receive func(*delivery)) {
 
 func (l *documentLane) largestMessage() int { return int(l.conn.MaxPayload()) + deliveryOverhead }
 
-// stopped returns why the worker gets no documents, or nil if it does.
+// stopped returns the fault that keeps documents waiting, or nil if there is none.
 func (l *documentLane) stopped() error {
 	if stall := l.stall.Load(); stall != nil {
 		return *stall
 	}
-	return l.inFlight.paused()
+	if err := l.inFlight.paused(); err != nil || !l.isDeadFull() {
+		return err
+	}
+	return errDeadFull
 }
 
 func (l *documentLane) rebind(ctx context.Context) error {

@@ -73,6 +73,31 @@ func TestAFullStorePausesTheWorkerAndLosesNothing(t *testing.T) {
 	f.wantLevels(2)
 }
 
+func TestAFullDeadLetterStreamHoldsUpOnlyTheMessagesThatNeedIt(t *testing.T) {
+	const invalid = 12 // More than the worker can hold.
+	f := newFixture(t, func(c *consumers.Config) { c.InFlight = 4 })
+	free := f.fill(schema.Dead)
+	w := f.start(faultyScorer{})
+	f.flood(invalid-1, "broken")
+	f.send("acme", strings.Repeat("x", 1<<20-10)) // Its letter needs an entry.
+	f.await("the worker says why", func() bool { err := w.Ready(); return err != nil && strings.Contains(err.Error(), "max_bytes") })
+	f.send("quill", document("story"))
+	f.send("acme", document("story"))
+	f.await("the stories are answered", func() bool { return f.count(schema.Results) == 2 })
+	f.await("the others have come back more often than they have attempts", func() bool { return f.consumer().CachedInfo().Delivered.Consumer > 7*invalid })
+
+	free()
+	for _, result := range f.results(invalid + 2) {
+		if result.ID != "story" {
+			f.wantCode(result, schema.InvalidJSON)
+		}
+	}
+	if letters, entries := f.count(schema.Dead), len(must(f.bucket("acme").List(t.Context()))); letters != invalid || entries != 1 {
+		t.Errorf("there are %d dead letters and %d entries, want %d and 1", letters, entries, invalid)
+	}
+	f.await("the worker is ready", func() bool { return w.Ready() == nil })
+}
+
 func TestALargeInvalidMessageIsAnsweredWhenNoBucketCanBeMade(t *testing.T) {
 	t.Parallel()
 	f := &fixture{T: t, server: account("max_streams: 5")(t)}

@@ -65,7 +65,7 @@ func (l *documentLane) fail(ctx context.Context, d *delivery, doc *schema.Docume
 	if cause = l.checkOtherWorkers(ctx, doc, cause); ctx.Err() == nil && isPermanent(cause) {
 		result := schema.Failed(doc, cause)
 		err := l.publishDeadLetter(ctx, d, doc, result)
-		if err == nil {
+		if l.noteDeadLetter(ctx, d, err); err == nil {
 			err = l.publishResult(ctx, d, result)
 		}
 		if err == nil {
@@ -88,6 +88,8 @@ func (l *documentLane) acknowledge(ctx context.Context, d *delivery, outcome out
 	switch {
 	case outcome == rejected:
 		log.WarnContext(ctx, "dead-lettered a document", "tenant", d.tenant, "seq", d.seq, "code", schema.AsError(cause).Code)
+	case outcome == retried && errors.Is(cause, errDeadFull): // Logged once, and not for each message.
+		delay = retryDelay(l.config.RetryDelay, d.count)
 	case outcome == retried && !errors.Is(cause, errBundleElsewhere):
 		log.WarnContext(ctx, "will retry a document", "tenant", d.tenant, "seq", d.seq, "error", cause)
 		delay = retryDelay(l.config.RetryDelay, d.count)

@@ -125,16 +125,18 @@ func (l *documentLane) storeLargeLetter(ctx context.Context, d *delivery, subjec
 	}
 	l.instruments.log.WarnContext(ctx, "no bucket takes a large dead letter, so only its start is kept", "tenant", d.tenant, "seq", d.seq, "error", err)
 	letter.Truncated, letter.Data = true, d.Data[:min(len(d.Data), l.streams.maxMessageBytes(schema.Dead)/16)]
-	_, err = l.store(ctx, letter.message(subject, d.key))
+	_, err = l.store(ctx, schema.Dead, letter.message(subject, d.key))
 	return err
 }
 
 // storePointer stores the message that points to an entry, and then notes on the
 // entry which message that is.
 func (l *documentLane) storePointer(ctx context.Context, msg *nats.Msg, owner, name string, holder schema.Channel) error {
-	seq, err := l.store(ctx, msg)
+	seq, err := l.store(ctx, holder, msg)
 	if err == nil {
 		_ = l.objects.Hold(ctx, owner, name, holder, seq) // Without the note it is kept by its age.
+	} else if errors.Is(err, errDeadFull) {
+		_ = l.objects.Remove(ctx, owner, name) // The next delivery writes another. Failing this, a sweep removes it.
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package consumers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (l *documentLane) publishResult(ctx context.Context, d *delivery, result *s
 		return schema.Errorf(schema.Internal, "the result cannot be written as JSON: %v", err)
 	}
 	msg.Data = body.data
-	_, err = l.store(ctx, msg)
+	_, err = l.store(ctx, schema.Results, msg)
 	return err
 }
 
@@ -90,22 +91,48 @@ func (l *documentLane) publishDeadLetter(ctx context.Context, d *delivery, doc *
 	letter := DeadLetter{ID: failed.ID, DocumentSeq: d.seq, Deliveries: d.count, Error: *failed.Error, Header: d.Header, Data: d.Data}
 	msg := letter.message(subject, d.key)
 	if wire.Fits(msg, l.streams.maxMessageBytes(schema.Dead)) {
-		_, err = l.store(ctx, msg)
+		_, err = l.store(ctx, schema.Dead, msg)
 		return err
 	}
 	return l.storeLargeLetter(ctx, d, subject, letter)
 }
 
-// store returns once a stream has the message, or ctx has ended.
-func (l *documentLane) store(ctx context.Context, msg *nats.Msg) (seq uint64, err error) {
+// errDeadFull sends a message back to the queue, to wait there for room for its dead letter.
+var errDeadFull = errors.New("the dead letters stream is full, so messages that fail wait unanswered while others go on; " +
+	"raise its max_bytes, or purge what has been read")
+
+// store returns once a channel's stream has the message, or ctx has ended. It does not
+// wait for a full stream of dead letters, which most documents do not need.
+func (l *documentLane) store(ctx context.Context, channel schema.Channel, msg *nats.Msg) (seq uint64, err error) {
+	var refusal error
 	err = l.retryPaused(ctx, func() error {
 		ack, err := l.streams.js.PublishMsg(ctx, msg)
 		if err == nil {
 			seq = ack.Sequence
+		} else if channel == schema.Dead && wire.IsStreamFull(err) {
+			refusal, err = errDeadFull, nil
 		}
 		return err
 	})
-	return seq, err
+	return seq, cmp.Or(err, refusal)
+}
+
+// noteDeadLetter keeps track of whether messages wait for room among the dead letters.
+func (l *documentLane) noteDeadLetter(ctx context.Context, d *delivery, err error) {
+	if errors.Is(err, errDeadFull) {
+		if !l.isDeadFull() {
+			l.instruments.log.WarnContext(ctx, "cannot store dead letters", "error", err)
+		}
+		l.deadRefused.Store(new(time.Now()))
+	} else if err == nil && d.count > 1 {
+		l.deadRefused.Store(nil)
+	}
+}
+
+// isDeadFull forgets a refusal whose message has not come back: another worker has it.
+func (l *documentLane) isDeadFull() bool {
+	refused := l.deadRefused.Load()
+	return refused != nil && time.Since(*refused) < 2*maxRetryDelay
 }
 
 // retryPaused repeats a call until it succeeds or ctx ends. It is for the streams
@@ -134,7 +161,7 @@ func explainStoreError(err error) error {
 	case wire.IsStoreFull(err):
 		remedy = "; raise max_file_store or the account's max_file, or purge results that have been read"
 	case wire.IsStreamFull(err):
-		remedy = "; raise max_bytes of the results or dead letters stream, or purge what has been read"
+		remedy = "; raise max_bytes of the results stream, or purge what has been read"
 	case wire.IsDiskFailure(err):
 		remedy = "; free the server's disk, and restart the server unless it is the embedded one"
 	}

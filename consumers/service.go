@@ -116,8 +116,8 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	return err
 }
 
-// Ready returns nil while the service takes documents, and otherwise says why it
-// does not.
+// Ready returns nil while the service can answer every document, and otherwise says
+// why it cannot.
 func (s *Service) Ready() error {
 	documents := s.running.Load()
 	switch {

@@ -15,7 +15,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: A worker takes no documents, because a stream is full or NATS or inference is down.
+          summary: A worker leaves documents waiting, because a stream is full or NATS or inference is down.
 
       - alert: ReadlevelWorkerRestarting
         expr: changes(process_start_time_seconds{job="readlevel"}[15m]) > 2

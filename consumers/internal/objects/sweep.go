@@ -111,6 +111,15 @@ func (s *Store) RemoveUpload(ctx context.Context, entry *Entry) error {
 	return s.remove(ctx, entry.info.Bucket, entry.info)
 }
 
+// Remove removes an entry that no message points to.
+func (s *Store) Remove(ctx context.Context, tenant, name string) error {
+	entry, err := s.Find(ctx, tenant, name)
+	if err != nil {
+		return err
+	}
+	return s.remove(ctx, entry.info.Bucket, entry.info)
+}
+
 // remove purges an entry. Deleting it would first write a marker, which a full
 // bucket or server refuses, and which would stay for ever.
 func (s *Store) remove(ctx context.Context, bucket string, entry *jetstream.ObjectInfo) error {
