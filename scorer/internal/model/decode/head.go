@@ -39,7 +39,7 @@ type Linear struct {
 }
 
 // halfShortWords is the length of a text that takes half its value from [Linear.Short].
-const halfShortWords = 50.0
+const halfShortWords = 40.0
 
 // Grading gives the school grade whose books read like a text.
 type Grading struct {
@@ -152,8 +152,7 @@ func (l *Linear) of(d *Document, inputs []float64) float64 {
 	if l.Short == nil {
 		return value
 	}
-	length := float64(d.words()) / halfShortWords
-	return value + (l.Short.at(inputs)-value)/(1+length*length)
+	return value + (l.Short.at(inputs)-value)/(1+math.Pow(float64(d.words())/halfShortWords, 4))
 }
 
 // Level keeps the calibrated level between the typical level and one above the hardest sentence's.

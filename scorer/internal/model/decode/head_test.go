@@ -94,7 +94,7 @@ func TestAShortTextTakesItsGradeFromTheShortFunction(t *testing.T) {
 	function := decode.Linear{Intercept: 2, Weights: []float64{0}, Short: &decode.Linear{Weights: []float64{1}}}
 	h := &decode.Head{Inputs: []string{"score.max"}, Score: function, Grade: grading(function)}
 	h.Grade.Length = 0
-	for words, want := range map[int]float64{1: 12, 50: 7, 100: 4, 5000: 2} {
+	for words, want := range map[int]float64{1: 12, 40: 7, 80: 2.6, 5000: 2} {
 		d := document(12)
 		d.Sentences[0].Words = words
 		if got, _, _ := prepared(t, h).SchoolGrade(d); got != want {

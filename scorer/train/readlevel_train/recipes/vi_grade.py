@@ -3,15 +3,16 @@
 import argparse
 import logging
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.stats import spearmanr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from readlevel_train import bundle, cards, worker
+from readlevel_train.arrays import Floats
 from readlevel_train.bundle import Bundle, Part
 from readlevel_train.data import own_labels, public_corpora
 from readlevel_train.data.public_corpora import Labelled
@@ -26,8 +27,6 @@ log = logging.getLogger(__name__)
 NAME, LEVELS = "vi-grade", 12
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EFFECT = WordEffect(alone=[(1, 1), (2, 1.5), (12, 11)], in_easy_sentence=[(1, 1), (2, 1.5), (12, 9)], unseen=7)
-RESCALE = partial(np.interp, xp=[1, 2.2, 4.5, 7.5, 9, 12], fp=[1, 1.7, 5, 9, 11, 12])
-"""Model-labelled grades are squeezed. These points follow the quantiles of the passages that people graded too."""
 FEATURES = (
     *("length.total_syllables", "length.syllables_per_word", "length.letters_per_word"),
     *("origin.sino_per_word", "origin.borrowed_per_word", "origin.dialect_per_word"),
@@ -60,9 +59,14 @@ def run(args: argparse.Namespace) -> None:
     final.write(args.out, cards.fill(NAME, **figures, **heads.cross_validate()))
 
 
+def rescale(grades: ArrayLike) -> Floats:
+    """Stretch model-labelled grades. The points follow the quantiles of the passages that people graded too."""
+    return np.asarray(np.interp(np.asarray(grades), [1, 2.2, 4.5, 7.5, 9, 12], [1, 1.7, 5, 9, 11, 12]))
+
+
 def train(data: Path) -> school_grades.Recipe:
     base = Bundle(NAME, "vi", "Vietnamese: school grades 1 to 12, and three bands", Part({"scale": {"name": NAME}}))
-    recipe = school_grades.Recipe(data, base, LEVELS, own_labels.word_levels("vi"), EFFECT, RESCALE, tasks=1)
+    recipe = school_grades.Recipe(data, base, LEVELS, own_labels.word_levels("vi"), EFFECT, rescale, tasks=1)
     recipe.train(FEATURES, ENCODER)
     return recipe
 
