@@ -104,7 +104,7 @@ func (e *exporter) analyze(d *doc) (err error) {
 	if d.model != nil {
 		findVariant, trim = d.model.Variant, d.model.Levels.Trimmed
 	}
-	for _, name := range e.ExportOptions.Variants {
+	for _, name := range e.Variants {
 		variant, err := findVariant(name)
 		if err != nil {
 			return schema.Errorf(schema.UnsupportedOption, "%v", err)
@@ -140,7 +140,7 @@ func (e *exporter) addSentences(d *doc) error {
 		d.sentences[i].words, d.sentences[i].key = analysis.Words(), keyOf(analysis)
 		s.Text, s.Words, s.Variants = d.texts[i], analysis.Words(), map[string]map[string][]string{}
 		s.Start, s.End = d.offsets(i)
-		for v, name := range e.ExportOptions.Variants {
+		for v, name := range e.Variants {
 			s.Variants[name] = columnsOf(e.variants[v], analysis)
 		}
 		if e.Tokens {

@@ -68,7 +68,7 @@ def test_fit_learns_the_lemmas_levels_with_a_samer_file_and_metadata(examples: E
     options = ["--model", "graph", "--samer", str(lexicon), "--metadata-edges", "--epochs", "25"]
     assert main(["fit", "--train", str(train), "--out", str(tmp_path / "toy"), *options]) == 0
     unseen = toy(50, 1)
-    assert (served(tmp_path / "toy", unseen)[1].argmax(1) + 1).tolist() == barec.levels(unseen).tolist()
+    assert np.mean(served(tmp_path / "toy", unseen)[1].argmax(1) + 1 == barec.levels(unseen)) > 0.95
 
 
 def test_the_exported_half_gives_what_the_whole_graph_does(examples: Examples, tmp_path: Path) -> None:

@@ -189,7 +189,7 @@ def test_a_trained_bundle_levels_new_documents(tmp_path: Path, classifier: str) 
     ("options", "count", "complaint"),
     [
         ([], 9, "too small to learn from"),
-        (["--language", "ar"], 24, "has no"),
+        (["--language", "ar"], 24, "is Vietnamese, not Arabic"),
         (["--levels", "seed,tree"], 24, "line 2: the level 'sprout' is none of"),
         (["--features", "joint", "--encoder", "/no/such/folder"], 24, "did not load"),
     ],

@@ -1,5 +1,6 @@
 """Trains a small student on invented sentences, fits heads, and checks the bundles through the worker."""
 
+import itertools
 import json
 import random
 from pathlib import Path
@@ -17,6 +18,8 @@ from readlevel_train.models.student.corpus import LEVEL, Corpus, Inputs
 from readlevel_train.models.student.training_set import TrainingSet
 
 WORDS = {"cat": 1, "dog": 1, "hen": 1, "harbour": 6, "meadow": 6, "axiom": 12, "tariff": 12}
+RARE = {f"{a}o{b}et": (1, 6, 12)[i % 3] for i, (a, b) in enumerate(itertools.product("bdfgklmnpr", repeat=2))}
+"""Too rare for the vocabulary, so only their levels tell them apart."""
 UNTRAINED = {"pig": 1, "lemma": 12}
 LEXICON = {"file": "lexicon.tsv", "unknown": 9, "name": 1}
 
@@ -27,10 +30,11 @@ def sentence(word: str) -> str:
 
 @pytest.fixture(scope="module")
 def trained() -> tuple[Bundle, student.Student]:
-    lines = bundle.lines(f"{word}\t{level}" for word, level in (WORDS | UNTRAINED).items())
+    lines = bundle.lines(f"{word}\t{level}" for word, level in (WORDS | RARE | UNTRAINED).items())
     levels = {"scale": {"name": "us-grade"}, "lexicon": LEXICON}
     base, sentences = Bundle("own", "en", "", Part(levels, files={"lexicon.tsv": lines})), TrainingSet(13)
     sentences.add([*map(sentence, WORDS)] * 40, [*WORDS.values()] * 40)
+    sentences.add([*map(sentence, RARE)], [*RARE.values()], 2)
     inputs = Inputs("word", (LEVEL, "form"), ("form",), ("length.total_words",))
     corpus = Corpus.read(base | student.untrained("word", LEXICON, 13), inputs, sentences.texts)
     settings = student.Settings(training.Schedule(12, 1e-2, 32), word_dropout=0.5, width=16, layers=1)
@@ -79,9 +83,12 @@ def test_forty_arabic_titles_give_a_publishers_scale(tmp_path: Path) -> None:
             ["في ظل التضخم", "رغم الركود", "بموجب الاتفاقية"],
         ),
     }
+    words = {
+        level: [word for part in own for phrase in part for word in phrase.split()] for level, own in parts.items()
+    }
     titles = [
-        {"level": level, "text": ". ".join(" ".join(map(chance.choice, parts[level])) for _ in range(4)) + f" {n}."}
-        for n, level in enumerate(list(parts) * 20)
+        {"level": level, "text": " ".join(" ".join(chance.sample(words[level], length)) + "." for _ in range(4))}
+        for level, length in [("seed", 3), ("tree", 9)] * 20
     ]
     (tmp_path / "titles.jsonl").write_text("".join(json.dumps(each) + "\n" for each in titles), encoding="utf-8")
     options = ["--language", "ar", "--levels", "seed,sprout,tree", "--out", str(tmp_path / "models/house")]

@@ -24,7 +24,8 @@ func analysesOf(word []glyph, tokens []lang.Token) (found wordAnalyses, rest []l
 	if !chosen.isAnalysed() {
 		return found, tokens
 	}
-	analyses := append(found[:0], chosen)
+	analyses := found[:0]
+	analyses = append(analyses, chosen)
 	for _, other := range chosen.shortlist {
 		if other := other.analysis.Detail.(*detail); other != chosen && len(analyses) < analysesShown {
 			analyses = append(analyses, other)

@@ -109,7 +109,7 @@ class Linear:
         return np.asarray(sums if self.gate is None else sums * self.gate.curved(self.gate.sums(summaries)))
 
     def curved(self, sums: Floats) -> Floats:
-        return np.interp(sums, *np.transpose(self.curve))
+        return np.asarray(np.interp(sums, *np.transpose(self.curve)))
 
     def through(self, points: Sequence[tuple[float, float]]) -> "Linear":
         """Return the function with a curve through those of the points that keep it rising."""

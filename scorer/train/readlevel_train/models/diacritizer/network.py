@@ -113,7 +113,7 @@ class Network(nn.Module):
 
         letters = letters + membership.transpose(1, 2) @ self.spread(words)
         for layer in self.decode:
-            letters = letters + layer(letters * mask if layer.width > 1 else letters).relu()
+            letters = letters + layer(letters * mask if layer.width != 1 else letters).relu()
         logits: Tensor = self.classify(letters)
         return logits
 

@@ -72,7 +72,7 @@ def train(data: Path, base: Bundle) -> Bundle:
     weights = [CLAUSE_WEIGHT if source.endswith("clause") else 1 for source in teacher.sources]
     taught = sentences.add(list(teacher.texts), teacher.probabilities, weights)
     easy = np.flatnonzero((teacher.scores <= 9) & np.array([0 < text.count(" ") < 9 for text in teacher.texts]))
-    _add_variations(sentences, words, [teacher.texts[index] for index in easy], teacher.probabilities[easy])
+    _add_variations(sentences, words, [teacher.texts[index] for index in easy.tolist()], teacher.probabilities[easy])
 
     log.info("analysing %d sentences", len(sentences.texts))
     corpus = Corpus.read(base | student.untrained(INPUTS.variant, LEXICON, barec.LEVELS), INPUTS, sentences.texts)
