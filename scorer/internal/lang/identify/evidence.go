@@ -45,15 +45,19 @@ func (s *scores) of(label int) float32 {
 type evidence struct {
 	*Model
 	scores scores
-	// words counts those that were read.
-	words int
-	// seen has the hashes of the words that have counted. A repeated word proves no more.
-	seen []uint32
+	// repeated is the part of the scores that comes from words of earlier sentences. Those
+	// show the sentence's language, but prove no more of the text's.
+	repeated [maxLabels]float32
+	// words counts those that were read, and lone those of them that are one letter from a to z.
+	words, lone int
+	// seen has the hashes of the words that have counted, this sentence's from seenBefore on.
+	seen       []uint32
+	seenBefore int
 }
 
 // read starts afresh with a sentence. It stops early once enough says so.
 func (e *evidence) read(sentence string, enough func() bool) error {
-	e.scores, e.words = scores{}, 0
+	e.scores, e.repeated, e.words, e.lone, e.seenBefore = scores{}, [maxLabels]float32{}, 0, 0, len(e.seen)
 	names, quoted, unquoted, at := 0, false, false, 0
 	for field := range strings.FieldsSeq(sentence) {
 		if strings.Contains(field[:len(field)-1], ".") && text.IsAddress(field) {
@@ -87,6 +91,7 @@ func (e *evidence) read(sentence string, enough func() bool) error {
 	if !unquoted { // A sentence that is all quotation counts in full.
 		for i := range e.labels {
 			e.scores.values[i] /= quotedWeight
+			e.repeated[i] /= quotedWeight
 		}
 	}
 	return nil
@@ -105,10 +110,15 @@ func (e *evidence) add(word string, weight float32) error {
 	for i := s.first; i < s.end && !e.scores.written[i]; i++ {
 		e.scores.written[i] = true
 	}
-	hash := w.hash()
-	if len(folded) == 1 || slices.Contains(e.seen[max(0, len(e.seen)-256):], hash) { // A lone a to z is in every primer.
+	if len(folded) == 1 { // A lone a to z is in every primer.
+		e.lone++
 		return nil
 	}
+	hash, recent := w.hash(), max(0, len(e.seen)-256)
+	if slices.Contains(e.seen[max(recent, e.seenBefore):], hash) {
+		return nil
+	}
+	repeated := slices.Contains(e.seen[recent:], hash)
 	e.seen = append(e.seen, hash)
 	weights, err := s.weights()
 	if err != nil {
@@ -121,7 +131,10 @@ func (e *evidence) add(word string, weight float32) error {
 		base = latinWordLead
 	}
 	for i, sum := range sums {
-		e.scores.values[s.first+i] += weight * (base + max(-maxWordLead, weightStep*float32(sum-highest)))
+		score := weight * (base + max(-maxWordLead, weightStep*float32(sum-highest)))
+		if e.scores.values[s.first+i] += score; repeated {
+			e.repeated[s.first+i] += score
+		}
 	}
 	return nil
 }

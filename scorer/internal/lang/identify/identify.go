@@ -96,12 +96,12 @@ func roughEnd(line string) int {
 
 func (t *tally) add(e *evidence, bytes int) {
 	for i := range t.labels {
-		t.scores.values[i] += e.scores.values[i]
+		t.scores.values[i] += e.scores.values[i] - e.repeated[i]
 		t.scores.written[i] = t.scores.written[i] || e.scores.written[i]
 	}
 	t.words, t.bytes = t.words+e.words, t.bytes+bytes
 	if best, lead := t.best(&e.scores); lead >= enoughLead {
-		t.owned[best] += float64(bytes) * min(1, float64(lead)/float64(e.words))
+		t.owned[best] += float64(bytes) * min(1, float64(lead)/float64(max(1, e.words-e.lone)))
 	}
 }
 
