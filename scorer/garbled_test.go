@@ -49,6 +49,8 @@ func TestGarbledTextIsRefusedWithItsCause(t *testing.T) {
 		{"vi", "Hôm nay trõÌi ðeòp, chúng em ði hoòc.", "Windows-1258"},
 		{"vi", "Hôm nay tr?i m?a to. Bé ? nhà ch?i v?i m?.", "question marks"},
 		{"vi", "H\ufffdm nay tr\ufffdi m\ufffda to.", "question marks"},
+		{"vi", "Chúng em ?ang h?c ti?ng Vi?t.", "question marks"},
+		{"en", "We?re late and it?s dark.", "question marks"},
 		{"ar", "??? ????? ??? ???????.", "question marks"},
 	} {
 		checkRefused(t, s, c.sent, c.language, schema.InvalidEncoding, c.cause)
@@ -75,6 +77,7 @@ func TestTextThatOnlyLooksDamagedIsLevelled(t *testing.T) {
 	s := open(t, scorer.Options{})
 	for _, sent := range []string{
 		"هل هذا خطأ؟", "أ، ب، ط، ظ، هذه حروف.", "أين أنت?أنا هنا?نعم.", "ĐÃ… Bà đã về.", "The naïve boy went to the café’s garden.", "What??? Really??? Yes, it is true.",
+		"Con mèo đâu rồi?mẹ có thấy không?sao nó chưa về?", "Bà về chưa ạ?em đi không?ai ở nhà?", "Where is it?can you see it?is it here?",
 		"The <p> tag starts a paragraph, and </p> ends it.", "We know that 2 < 3 and 5 > 4, and so do Tom & Ann.", "* * *\nThe cat is #1 and sat on a mat [a red one] (at last).",
 	} {
 		if got := scoreWithText(t, s, schema.Document{Text: sent}); got.Level == 0 {

@@ -99,6 +99,15 @@ func isMisread(word string, encoding *charmap.Charmap) bool {
 // hasLostLetter reports whether a word has the mark that stands for a character which
 // could not be decoded or encoded.
 func hasLostLetter(word string) bool {
-	at := strings.IndexByte(word, '?')
-	return strings.Contains(word, "\ufffd") || at >= 0 && unicode.IsLower(firstRune(word[at:], isStop)) && !IsAddress(word)
+	before, after, asks := strings.Cut(word, "?")
+	return strings.Contains(word, "\ufffd") || asks && unicode.IsLower(firstRune(after, isStop)) && !IsAddress(word) && !areWords(before, after)
+}
+
+// wordEnding matches what is left of a word after a lost vowel or apostrophe: "tr?i", "ti?ng", "we?re".
+var wordEnding = LazyRegexp(`^(?:[a-z]|ch|ng|nh|ll|re|ve)$`)
+
+// areWords reports whether a question mark has a whole word on either side, and lacks only its space.
+func areWords(before, after string) bool {
+	last, _ := lastWord(before)
+	return (last.letters > 1 || len(last.folded) > 2) && !wordEnding().MatchString(NextWord(after, 0).Of(after))
 }
