@@ -94,6 +94,7 @@ func TestInitialsAndAddressesEndNoSentence(t *testing.T) {
 		`My aunt lives in the U.S.¦ She visits every year.¦ She knows the U.K. Parliament.`,
 		`We flew to Washington, D.C.¦ It was hot.¦ Oranges have vitamin C.¦ They are sweet.`,
 		`The book is by Mary I. Stone.¦ So am I.¦ Tom and J. A. Hill met Elizabeth I.¦ She smiled.`,
+		`He got an A.¦ Tom got a B.¦ Ann drew the letter C.¦ Ben read an A. A. Milne story about a T. rex.`,
 		`She has a Ph.D.¦ She is clever.`,
 		`Write to Sam.Hill@example.org for a form.`,
 		`Open My.Story.docx or www.Example.org/Kids.Corner?Page=2 now.¦ It rained.¦We left.`,
@@ -101,7 +102,7 @@ func TestInitialsAndAddressesEndNoSentence(t *testing.T) {
 		"At the far end of the long green garden, behind the shed, stood old Mr.\nHartley!",
 		"We all went to see Dr.\nPatel.¦\nHe lives on Elm St.¦\nWe walked.",
 	)
-	checkSplits(t, vi.Language(), "Hè năm ngoái cả nhà em đi thăm bà ở TP.\nHồ Chí Minh.", "Cam có vitamin C.¦ Nó rất ngọt.")
+	checkSplits(t, vi.Language(), "Hè năm ngoái cả nhà em đi thăm bà ở TP.\nHồ Chí Minh.", "Bé viết chữ A.¦ Lan viết chữ B.", "Cam có vitamin C.¦ Nó rất ngọt.")
 	checkSplits(t, ar.Language(), "في آخر الشارع الطويل خلف المدرسة القديمة يسكن د.\nكريم.", "هذا حرف د.¦\nدب يبدأ به.")
 }
 

@@ -11,6 +11,9 @@ type Rules struct {
 	Abbreviations []string
 	// Numbered are abbreviations only before a number: "no", "tr".
 	Numbered []string
+	// BeforeLetter are words after which a capital is a letter of the alphabet, and no
+	// initial: "an", "vitamin".
+	BeforeLetter []string
 	// Starters have a capital only at the start of a sentence: "she", "the". They
 	// tell "in the U.S. She" from "the U.S. Army".
 	Starters []string

@@ -126,9 +126,19 @@ func (r Rules) endsWithFullStop(s stop) bool {
 	case slices.Contains(r.Abbreviations, word.folded):
 		return capital
 	case word.letters == 1:
-		return word.endsAsLetter(earlier, capital, r.startsSentence(s.after))
+		return word.endsAsLetter(earlier, capital, r.startsSentence(s.after)) || capital && r.namesLetter(earlier, s.after)
 	}
 	return true
+}
+
+// namesLetter reports whether the lone letter between two texts is a grade or the like, as
+// in "got an A. Tom" and not in "an A. A. Milne story".
+func (r Rules) namesLetter(before, after string) bool {
+	previous, _ := lastWord(strings.TrimSuffix(before, " "))
+	after = after[:min(len(after), 32)]
+	next := NextWord(after, 0)
+	isInitial := utf8.RuneCountInString(next.Of(after)) == 1 && strings.HasPrefix(after[next.End:], ".")
+	return !previous.capitals && !isInitial && slices.Contains(r.BeforeLetter, previous.folded)
 }
 
 // startsSentence reports whether a text begins with a word whose capital cannot be a name's.

@@ -14,6 +14,7 @@ func splitting() text.Rules {
 		Titles:        slices.Concat(titles, strings.Fields("e.g i.e eg p.s et")),
 		Abbreviations: strings.Fields("etc inc ltd co corp bros jr sr dept univ st dr ave rd blvd approx al ft lb lbs oz"),
 		Numbered:      strings.Fields("no nos p pp vol ch fig figs sec art eq ca jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri ext apt tel ph"),
+		BeforeLetter:  strings.Fields(`a an letter capital grade vitamin plan`),
 		Starters: strings.Fields(`a an the this that these those there here i you he she it we they my your his her its our their
 			who what when where why how which and but or so yet then now next later soon today yesterday tomorrow however also still
 			if as after before because although while since once in on at for from with by to is are was were do does did can could

@@ -15,6 +15,7 @@ func splitting() text.Rules {
 		Numbered:      strings.Fields("tr đt no"),
 		Starters: strings.Fields(`tôi chúng nó họ em bé mẹ bố ông bà cô các những một mỗi mọi đó đây nhưng và rồi vì nếu khi
 			sau trong ở với từ còn tuy hôm ngày người có không hãy`),
+		BeforeLetter: strings.Fields(`chữ điểm vitamin`),
 		Speech: append(strings.Fields(`nói hỏi đáp bảo kêu reo hét la gọi thốt quát gào thét thưa nhắc dặn giục mắng gắt than rên
 			khen hô nghĩ khuyên`),
 			"trả lời", "thì thầm", "thầm thì", "thì thào", "lẩm bẩm", "thắc mắc", "giải thích", "năn nỉ", "van xin", "nài nỉ",
