@@ -199,6 +199,73 @@ func TestProseThatLooksLikeBoilerplateStays(t *testing.T) {
 	}
 }
 
+func TestPassagesThatLookLikeBoilerplateStay(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for _, sent := range []string{
+		// A legal phrase in an everyday sentence.
+		"Mum is baking a pie.\nWe use cookies to make the crust.\nThen we add the apples.",
+		"Tom and Tim are twins.\nAny resemblance to their father ended at the nose.\nDo not copy or cheat on the test.",
+		"No part of this plan worked.\nPermission is granted, and the children run out to play.\nYou are free to share your toys.",
+		"لكل طفل حق في اللعب.\nجميع الحقوق تقابلها واجبات.\nيحظر إعادة الطفل إلى العمل في المصانع.",
+		"Trẻ em có quyền được học.\nTất cả các quyền ấy đều được pháp luật bảo vệ.\nGhi rõ nguồn là việc cần làm.",
+		// A heading, a mark or numbers, and no notes or index.
+		"We put the eggs in a box.\nNotes\nDay 1: The eggs are warm.\nDay 21: The chicks came out!",
+		"They stand in the music room.\nNotes\nMia: Can you play this one?\nTom: I will try.",
+		"We all need water.\nSources\n1. Rain falls from the clouds.\n2. Snow melts in spring.",
+		"نحتاج إلى الماء.\nالمصادر\n1. يسقط المطر من السحاب.\n2. يذوب الثلج في الربيع.",
+		"Follow step (1) and then step (2).\n(1) Fold the paper in half.\n(2) Open it up.",
+		"انظر إلى الصورة (1) ثم إلى الصورة (2).\n(1) يغسل سامي يديه.\n(2) يأكل سامي طعامه.",
+		"Đọc ① và ② rồi trả lời.\n① Mùa xuân đến.\n② Chim én bay về.",
+		"Mix the eggs with ½ cup of milk.\n½ cup is enough for two.",
+		"I count 1, 2, 3\nYou count 10, 8, 6\nWe count 7, 8\nThey count 9, 10",
+		"قفز الأرنب ١، ٢، ٣\nقفز الضفدع ٤، ٥، ٦\nقفزت القطة ٨، ٩، ١٠",
+		// A story's line in the shape of a credit.
+		"مسرحية الغابة\nالكاتب: سأكتب قصة جديدة\nالرسام: وسأرسم صورها بالألوان\nالكاتب: نبدأ غدا في الصباح\nالرسام: اتفقنا يا صديقي",
+		"Author: Time to write a new story\nArtist: Let the paint dry first\nAuthor: Start with the big red hen",
+		"The snow fell all week.\nBy Willow Creek\nthe road was gone.\nBy Monday Morning\nThe sun came out.",
+		"رسوم ليلى جميلة\nليلى تحب الألوان\nرسمت ليلى بيتا وشجرة\nرسوم سامي على الجدار",
+		"The Three Goats\n(Enter Troll)\nTroll: Who is on my bridge?\nGoat: It is only me.\n(Little Goat Runs Away)",
+		"دخل الأب إلى البيت.\nنظر إلى ابنه وابتسم.\n— تصبح على خير",
+		"دخل الأب إلى البيت.\nنظر إلى ابنه وابتسم.\n— صباح الخير",
+	} {
+		if got := scoreWithText(t, s, schema.Document{Text: sent}); len(got.Skipped) > 0 {
+			t.Errorf("%q skips %+v", sent, got.Skipped)
+		}
+	}
+}
+
+func TestEverydayPhrasesAreSkippedWithMoreEvidence(t *testing.T) {
+	s := open(t, scorer.Options{})
+	checkWrappers(t, s, "en", schema.SkippedImprint, "We use cookies to improve your experience.", "Do not copy or distribute.", "Do not distribute.",
+		"Permission is granted for classroom use.", "Released under CC BY 4.0", "The moral right of the author has been asserted.", "No part of this book may be copied.")
+	checkWrappers(t, s, "vi", schema.SkippedImprint, "Tất cả các quyền được bảo lưu.", "Ghi rõ nguồn khi phát hành lại thông tin.")
+	checkWrappers(t, s, "ar", schema.SkippedImprint, "جميع الحقوق محفوظة.", "كافة الحقوق لدار الفراشة", "يحظر إعادة نشر القصة.")
+	checkWrappers(t, s, "en", schema.SkippedNote, "Sources\n1. Obi, A. (2019). Cats.\n2. A talk with a vet.", "Sources\n1. National Geographic Kids", "Notes\nhen: a female chicken")
+	checkWrappers(t, s, "ar", schema.SkippedNote, "المصادر\n1. ابن منظور، لسان العرب، دار صادر.")
+	checkWrappers(t, s, "ar", schema.SkippedCredits, "رسوم نادر يوسف\n§", "— محمد علي حسن", "— توفيق الحكيم", "المؤلف: سعاد الحلبي\nالرسام: نادر يوسف",
+		"تأليف: سعاد الحلبي\nرسوم: نادر يوسف\nتأليف: ليلى حسن\nرسوم: خالد عمر")
+}
+
+func TestEachHalfOfARepetitiveBilingualBookIsLevelled(t *testing.T) {
+	s := open(t, scorer.Options{})
+	animals := strings.Fields("cat dog cow hen fish duck horse bird")
+	for _, c := range []struct{ language, english, other, animals string }{
+		{"vi", "This is a ", "Đây là con ", "mèo chó bò gà cá vịt ngựa chim"},
+		{"ar", "I see a ", "أنا أرى ", "قطة كلبا بقرة دجاجة سمكة بطة حصانا عصفورا"},
+	} {
+		halves, book := map[string][]string{}, ""
+		for i, animal := range strings.Fields(c.animals) {
+			english, other := c.english+animals[i]+".", c.other+animal+"."
+			halves["en"], halves[c.language], book = append(halves["en"], english), append(halves[c.language], other), book+english+"\n"+other+"\n"
+		}
+		for language, want := range halves {
+			if got := levelled(scoreWithText(t, s, schema.Document{Text: book, Language: language})); !slices.Equal(got, want) {
+				t.Errorf("as %s, levelled %q", language, got)
+			}
+		}
+	}
+}
+
 // markedCase is a text with ⟦ and ⟧ around each part that is skipped.
 type markedCase struct {
 	format    schema.Format
@@ -234,6 +301,10 @@ func TestAPagesFurnitureIsSkipped(t *testing.T) {
 		html("<div class='content-sidebar'><h1>The Hen</h1><section id='share-the-cookie'><p>She hid.</p></section></div>"),
 		html("<ul><li><a href='/'>⟦Home</a><li><a href='/a'>About</a><li><a href='/b'>Shop⟧</a></ul><p>The <a href=a>big</a> <a href=b>red</a> <a href=c>hen</a> hid.</p>"),
 		html("<header><p>⟦The county's own portal.⟧</p></header><p>She hid.<a class=footnote-ref href=#n>1</a> She slept.</p><div class=footer-links>⟦Terms apply.⟧</div>", "She hid.", "She slept."),
+		html("<nav><a href=/>Home</a></nav><header><h1>The Fox</h1><p>Once upon a time a fox lived in a wood.</p></header><section><p>He found a hat.</p></section>"),
+		html("<header><h1>⟦Daily Tales</h1><p>Stories for every child.⟧</p></header><p>The hen hid.</p><footer>⟦Terms apply.⟧</footer>"),
+		html("<p>You stand at the gate.</p><p><a href=a>Open it and walk in</a></p><p><a href=b>Run back home</a></p><p><a href=c>Call for your dog</a></p>"),
+		html("<p>The hen hid.</p><p><a href=a>⟦Home</a></p><p><a href=b>About us</a></p><p><a href=c>Shop⟧</a></p>"),
 		html("<aside>Left open.<p>The hen hid."),
 		html(`<p>نام القط. طار العصفور.</p><aside epub:type="footnote"><p>⟦ينتمي القط إلى فصيلة السنوريات من رتبة اللواحم.⟧</p></aside>`, "نام القط.", "طار العصفور."),
 		html(`<p>The hen<span class="footnote">⟦A domesticated fowl.⟧</span> hid.</p><ol role="doc-endnotes"><li>⟦See above.⟧</ol>`, "The hen hid."),

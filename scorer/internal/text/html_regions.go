@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/readlevel/readlevel/schema"
 )
@@ -20,8 +21,14 @@ const (
 	listingPart part = "listing"
 )
 
-// menuLinks is how many links in a row, with no other words, make a menu.
-const menuLinks = 3
+const (
+	// menuLinks is how many links in a row, with no other words, make a menu.
+	menuLinks = 3
+	// choiceWords is the mean length from which links that are paragraphs are a story's choices.
+	choiceWords = 3
+	// openingWords is the length from which a sentence under a title is more than a site's motto.
+	openingWords = 7
+)
 
 // region is the text of an element that is a part of its page.
 type region struct {
@@ -53,6 +60,8 @@ type layout struct {
 	// the last one's place among the page's links.
 	menu               Span
 	menuSize, menuLink int
+	// menuInParagraphs is set if each of those links lies in a paragraph.
+	menuInParagraphs bool
 }
 
 func partOf(name string) part {
@@ -107,18 +116,36 @@ func (p *page) noteText(from int) {
 		p.endMenu(from)
 	case p.menuSize == 0:
 		p.menu, p.menuSize, p.menuLink = Span{from, p.prose.text.Len()}, 1, p.seen.links
+		p.menuInParagraphs = p.counts["p"] > 0
 	default:
 		p.menu.End, p.menuSize, p.menuLink = p.prose.text.Len(), p.menuSize+count(p.menuLink != p.seen.links), p.seen.links
+		p.menuInParagraphs = p.menuInParagraphs && p.counts["p"] > 0
 	}
 }
 
 // endMenu ends the run of links. It is a menu if it fills its lines.
 func (p *page) endMenu(next int) {
 	text := p.prose.text.String()
-	if p.menuSize >= menuLinks && (p.menu.Start == 0 || text[p.menu.Start] == '\n') && (next == len(text) || text[next] == '\n') && !EndsSentence(text[p.menu.Start:next]) {
+	if p.menuSize >= menuLinks && (p.menu.Start == 0 || text[p.menu.Start] == '\n') && (next == len(text) || text[next] == '\n') && !EndsSentence(text[p.menu.Start:next]) && !p.offersChoices() {
 		p.regions = append(p.regions, region{Span: p.menu, part: part(schema.SkippedBoilerplate)})
 	}
 	p.menuSize = 0
+}
+
+// offersChoices reports whether the run of links is prose: a paragraph of some words for each.
+func (p *page) offersChoices() bool {
+	links := strings.TrimSpace(p.menu.Of(p.prose.text.String()))
+	return p.menuInParagraphs && strings.Count(links, "\n") >= p.menuSize-1 && len(strings.Fields(links)) >= choiceWords*p.menuSize
+}
+
+// opensStory reports whether a header holds the page's only title and then a sentence of
+// some length, on a page that marks no other part as its content.
+func (p *page) opensStory(r region) bool {
+	if r.part != headerPart || r.links > 0 || r.titles != 1 || p.seen.titles != 1 || p.seen.articles+p.seen.mains > 0 {
+		return false
+	}
+	_, opening, _ := strings.Cut(strings.TrimSpace(r.Of(p.prose.text.String())), "\n")
+	return EndsSentence(opening) && len(strings.Fields(opening)) >= openingWords
 }
 
 // skips returns the regions that are not prose, once the page is read.
@@ -136,7 +163,7 @@ func (p *page) skips() []Skip {
 		case r.End <= r.Start:
 		case r.part == mainPart:
 			mains = append(mains, Skip{Span: r.Span})
-		case r.isSkipped(p.isSite):
+		case r.isSkipped(p.isSite) && !p.opensStory(r):
 			skips = append(skips, Skip{r.Span, r.reason(), r.inline})
 		}
 	}

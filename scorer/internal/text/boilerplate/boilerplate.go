@@ -76,6 +76,7 @@ func (f *Finder) Find(source string, marked []text.Skip, wrapped bool) (string, 
 	if err := s.splitMixed(); err != nil {
 		return "", nil, err
 	}
+	s.keepStoryLines()
 	s.resolve()
 	var found []text.Skip
 	for _, u := range s.units {

@@ -77,7 +77,7 @@ func (l *line) byline() verdict {
 	}
 	name, first, bare := l.wording(size, len(l.tokens)), l.tokens[size], !kinds.is(Role|Work)
 	switch {
-	case !name.isNames() || name.small > 0 && l.stopped():
+	case !name.isNames() || name.small > 0 && l.stopped(), bare && first.kind.is(Time):
 		return verdict{}
 	case name.caseless == 0 && !bare:
 		return verdict{schema.SkippedCredits, anywhere}
@@ -87,7 +87,7 @@ func (l *line) byline() verdict {
 		return verdict{schema.SkippedCredits, when(!l.stopped() && !first.kind.is(Joiner), atEdge)}
 	case first.kind.is(NameStart):
 		return verdict{schema.SkippedCredits, anywhere}
-	case l.stopped() || name.caseless < 2 || strings.HasPrefix(first.Of(l.text), "ال"):
+	case l.stopped() || name.caseless < 2 || strings.HasPrefix(first.Of(l.text), "ال") || l.hasPreposition(size):
 		return verdict{}
 	}
 	return verdict{schema.SkippedCredits, atEdge | atStart}
@@ -118,6 +118,11 @@ func (l *line) bracketed() verdict {
 // isVerb reports whether an Arabic word begins as the verb of a stage direction does.
 func isVerb(first rune) bool { return first == 'ي' || first == 'ت' }
 
+// hasPreposition reports whether one stands between two words, from a token on.
+func (l *line) hasPreposition(from int) bool {
+	return from+2 < len(l.tokens) && slices.ContainsFunc(l.tokens[from+1:len(l.tokens)-1], func(t token) bool { return t.kind.is(Preposition) })
+}
+
 // signature judges a line after a text that names its author or its source: "— Aesop".
 func (l *line) signature() verdict {
 	first, last := l.tokens[0], l.tokens[len(l.tokens)-1]
@@ -138,7 +143,7 @@ func (l *line) signature() verdict {
 	switch {
 	case w.clause || stopped && (!cites || w.small > 1 || w.caseless > 0 && !w.digits && !last.kind.is(Citation) || w.capitals < 3 && w.small > 0):
 		return verdict{}
-	case w.caseless > 0 && w.isNames() && (first.kind.is(Source) || namesPublisher || dashed && w.caseless > 1 && w.caseless <= 3),
+	case w.caseless > 0 && w.isNames() && (first.kind.is(Source) || namesPublisher || dashed && w.caseless > 1 && w.caseless <= 3 && !l.hasPreposition(0)),
 		cites && (w.capitals >= w.small || w.digits || strings.ContainsAny(l.before(1), quotes)),
 		w.isNames() && w.small+w.caseless == 0 && (dashed || first.kind.is(NameStart) && w.capitals > 1):
 		return verdict{schema.SkippedCredits, closing | when(cites && first.kind.is(Source), atEdge)}

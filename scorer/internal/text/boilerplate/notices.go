@@ -17,6 +17,8 @@ func (l *line) notice() verdict {
 	}
 	prefix, dense := l.wording(0, max(formula, 0)), 5*legal >= len(l.tokens)
 	switch {
+	case l.isEveryday():
+		return verdict{schema.SkippedImprint, when(formula >= 0, besideImprint)}
 	case formula >= 0 && (prefix.words() == 0 && !prefix.clause || prefix.isNames()):
 		return verdict{schema.SkippedImprint, anywhere}
 	case !l.kinds.is(Restriction | Notice), strings.ContainsAny(l.text, quotes) && !l.kinds.is(Self):
@@ -29,6 +31,17 @@ func (l *line) notice() verdict {
 		return verdict{schema.SkippedImprint, besideImprint}
 	}
 	return verdict{}
+}
+
+// isEveryday reports whether all that is legal in the line is one phrase, which goes on as
+// prose does: "We use cookies to make the crust."
+func (l *line) isEveryday() bool {
+	at := slices.IndexFunc(l.tokens, func(t token) bool { return t.kind.is(Notice) && t.kind.is(Everyday) })
+	if at < 0 || l.count(Notice|Restriction|Legal|Self|Imprint) > 1 || l.hasAddress || strings.ContainsAny(l.text, "©Ⓒⓒ") {
+		return false
+	}
+	rest := l.wording(at+1, len(l.tokens))
+	return rest.clause || rest.words() > 0 && !rest.digits && (rest.caseless > 0 || !rest.isNames())
 }
 
 // narrates reports whether the line has a word of a story, other than as part of a name.

@@ -1,6 +1,7 @@
 package boilerplate
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,8 +13,12 @@ var (
 	// indexEntry matches the end of a line that points to pages, and pointer one that can do nothing else.
 	indexEntry = text.LazyRegexp(`[\s,،.…_-]\p{Nd}{1,4}\.?$|[,،] [ivxl]+$`)
 	pointer    = text.LazyRegexp(`(?:(?:\. ?){4,}|…{2,}|_{4,}|\t)\s*\p{Nd}{1,4}$|\pL[,،:]? \p{Nd}{1,4}(?:(?:[,،] |[-–])\p{Nd}{1,4})+$`)
-	// noteEntry matches a note's number, a reference's year or address, or a word with its gloss.
-	noteEntry = text.LazyRegexp(`^[\[(]?\p{Nd}{1,3}[.)\]:\s-]|^[\p{No}*†‡↑^]|[(,،] ?\p{Nd}{4}|://|^[-–•]? ?[^:.]{1,40}: `)
+	// noteEntry matches a note's number, or a reference's year or address.
+	noteEntry = text.LazyRegexp(`^[\[(]?\p{Nd}{1,3}[.)\]:\s-]|^[\p{No}*†‡↑^]|[(,،] ?\p{Nd}{4}|://`)
+	// gloss matches a word with its gloss, and the capital that may begin that.
+	gloss = text.LazyRegexp(`^[-–•]? ?[^:.]{1,40}: ["“]?(\p{Lu})?`)
+	// numberList matches the numbers, with commas between, that end a line.
+	numberList = text.LazyRegexp(`\p{Nd}{1,4}(?:[,،] \p{Nd}{1,4})+$`)
 	// noteMark matches the mark that begins a footnote.
 	noteMark = text.LazyRegexp(`^(?:\[\p{Nd}{1,3}\]|\p{No}{1,3}|[†‡]|(\(\p{Nd}{1,3}\)|\(\*\)|\*))`)
 )
@@ -24,8 +29,11 @@ func (s *search) findSections() {
 		u, end, reason := s.units[i], i, schema.SkippedIndex
 		switch {
 		case u.marked:
-		case u.heading.is(NotesHeading) && i > 0:
-			end, reason = s.runEnd(i+1, func(line string) bool { return noteEntry().MatchString(line) }), schema.SkippedNote
+		case u.heading.is(NotesHeading|SourcesHeading) && i > 0:
+			end, reason = s.runEnd(i+1, func(line string) bool { return isNoteEntry(line, u.heading) }), schema.SkippedNote
+			if u.heading.is(SourcesHeading) && !slices.ContainsFunc(s.units[i+1:end], s.cites) {
+				continue
+			}
 		case u.heading.is(IndexHeading):
 			end = max(s.runEnd(i+1, isIndexEntry), s.contentsEnd(i+1))
 		case isIndexEntry(u.Of(s.text)):
@@ -53,6 +61,21 @@ func (s *search) runEnd(from int, isEntry func(string) bool) int {
 	return end
 }
 
+// isNoteEntry reports whether a line can be a note. Under a heading that prose has too, a
+// label before a capital is a diary's or a speaker's.
+func isNoteEntry(line string, heading Kind) bool {
+	glossed := gloss().FindStringSubmatch(line)
+	return noteEntry().MatchString(line) || glossed != nil && (glossed[1] == "" || !heading.is(Everyday))
+}
+
+// cites reports whether a unit names a work: by a year, an address, a publisher or names.
+func (s *search) cites(u unit) bool {
+	s.line.read(strings.ToValidUTF8(s.text[u.Start:min(u.End, u.Start+maxLine)], ""), s.phrases)
+	w := s.line.wording(0, len(s.line.tokens))
+	return s.line.hasAddress || s.line.kinds.is(Citation|Imprint) || digits(s.line.text) >= 4 ||
+		w.capitals > 1 && w.capitals > w.small || w.isNames() && w.longestRun <= 3 && strings.Contains(s.line.text, "،")
+}
+
 func isIndexEntry(line string) bool {
 	tail := line[max(len(line)-12, 0):]
 	return len(line) < maxLine/4 && (hasDigit(tail) || strings.Contains(tail, ", ")) && indexEntry().MatchString(tail)
@@ -62,11 +85,29 @@ func isIndexEntry(line string) bool {
 func (s *search) pointToPages(run []unit) bool {
 	pointers := 0
 	for _, u := range run {
-		if len(run) >= 3 && pointer().MatchString(u.Of(s.text)) {
+		if line := u.Of(s.text); len(run) >= 3 && pointer().MatchString(line) && !counts(line) {
 			pointers++
 		}
 	}
 	return pointers >= 2 && 3*pointers >= len(run)
+}
+
+// counts reports whether a line ends in numbers with even steps: "1, 2" or "10, 8, 6".
+func counts(line string) bool {
+	var numbers []int
+	for field := range strings.FieldsSeq(numberList().FindString(line)) {
+		number := 0
+		for _, digit := range strings.TrimRight(field, ",،") {
+			number = 10*number + int(digit%16) // The zero of the Western and of both Arabic sets is at a multiple of 16.
+		}
+		numbers = append(numbers, number)
+	}
+	for i := 2; i < len(numbers); i++ {
+		if numbers[i]-numbers[i-1] != numbers[1]-numbers[0] {
+			return false
+		}
+	}
+	return len(numbers) > 2 || len(numbers) == 2 && numbers[1] <= numbers[0]+1
 }
 
 // contentsEnd returns where a list of titles ends that the text repeats as its headings.
@@ -121,7 +162,7 @@ func (s *search) firstReference(mark string, searched map[string]int) int {
 			at = len(s.text)
 			break
 		}
-		if at += distance; isReference(s.text[:at], mark, s.text[at+len(mark):]) {
+		if at += distance; s.isReference(s.text[:at], mark, s.text[at+len(mark):]) {
 			break
 		}
 	}
@@ -129,12 +170,12 @@ func (s *search) firstReference(mark string, searched map[string]int) int {
 	return at
 }
 
-func isReference(before, mark, after string) bool {
+func (s *search) isReference(before, mark, after string) bool {
 	spaced := strings.HasSuffix(before, " ")
 	word := strings.TrimSuffix(before, " ")
 	word = word[strings.LastIndexAny(word[max(len(word)-64, 0):], " \n")+1+max(len(word)-64, 0):]
 	switch {
-	case !text.HasLetter(word):
+	case !text.HasLetter(word), spaced && (s.takesNumber(word) || isSpacedNumber(mark)):
 		return false
 	case mark == "*":
 		return !spaced && !strings.Contains(before[max(len(before)-200, 0):], "*") && text.NextWord(after[:min(len(after), 4)], 0).Start > 0 || after == ""
@@ -142,4 +183,17 @@ func isReference(before, mark, after string) bool {
 		return !text.EndsSentence(word) && !strings.HasSuffix(word, ":") && !strings.HasPrefix(after, "..") && !strings.HasPrefix(after, "…")
 	}
 	return true
+}
+
+// takesNumber reports whether a number after a word is part of the sentence: "step (1) and (2)".
+func (s *search) takesNumber(word string) bool {
+	s.line.read(strings.ToValidUTF8(word, ""), s.phrases)
+	return s.line.kinds.is(Numbered | Joiner)
+}
+
+// isSpacedNumber reports whether a mark is one, such as ① or ½, that is a word where it stands alone.
+func isSpacedNumber(mark string) bool {
+	return strings.ContainsFunc(mark, func(r rune) bool {
+		return unicode.Is(unicode.No, r) && !strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹", r)
+	})
 }

@@ -53,8 +53,19 @@ const (
 	// Narrative is in no notice and no name: "she", "said". Grammar is in no name: "is".
 	Narrative
 	Grammar
-	// NotesHeading and IndexHeading head those sections.
+	// Preposition and Time show that words are no name, where no colon says so: "على", "Monday".
+	Preposition
+	Time
+	// Person is a Role that can also speak in a play: "Author".
+	Person
+	// Everyday marks a Notice, a Byline or a NotesHeading that prose uses too, and that
+	// therefore needs more evidence: "we use cookies".
+	Everyday
+	// Numbered stands before a number that is no note's mark: "step".
+	Numbered
+	// NotesHeading, SourcesHeading and IndexHeading head those sections.
 	NotesHeading
+	SourcesHeading
 	IndexHeading
 	// Page stands before a page's number.
 	Page
