@@ -169,7 +169,7 @@ func (s *instruments) observe(lane *documentLane) (metric.Registration, error) {
 	inFlight, err2 := s.meter.Int64ObservableGauge("readlevel.in_flight", metric.WithUnit("{document}"),
 		metric.WithDescription("Documents that this worker holds."))
 	paused, err3 := s.meter.Int64ObservableGauge("readlevel.paused",
-		metric.WithDescription("1 while this worker takes no documents, because a stream is full or NATS or inference is down."))
+		metric.WithDescription("1 while this worker leaves documents waiting, because a stream is full or NATS or inference is down."))
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, err
 	}
