@@ -31,6 +31,10 @@ type block struct {
 	left, right float64
 	// wrapped is set if a program has broken its lines at one width.
 	wrapped bool
+	// capitalised is set if most lines that follow an unfinished one begin with a capital, as in verse.
+	capitalised bool
+	// finished is set if its last line ends a sentence.
+	finished bool
 }
 
 // joinLines returns the paragraphs of the pages. What is skipped follows the paragraph that it interrupts.
@@ -110,7 +114,7 @@ func shareColumn(lines []bodyLine) {
 			start, end = end, start
 		}
 		if column.wrapped && !l.block.wrapped && math.Abs(start) < l.size && end >= 0 {
-			*l.block = column
+			l.block.left, l.block.right, l.block.wrapped = column.left, column.right, true
 		}
 	}
 }
@@ -135,7 +139,8 @@ func newBlock(lines []bodyLine) {
 		}
 	}
 	const narrowest = 8 // In ems. A list of words is no column.
-	b.wrapped = 4*full > 3*unfinished && 2*capitals <= unfinished && b.right-b.left > narrowest*lines[0].size
+	b.capitalised, b.finished = 2*capitals > unfinished, endsSentence(lines[len(lines)-1].text)
+	b.wrapped = 4*full > 3*unfinished && !b.capitalised && b.right-b.left > narrowest*lines[0].size
 }
 
 // isFull reports whether the next line's first word would not have fitted on this one, between two edges.
@@ -163,7 +168,6 @@ func (l bodyLine) fillsPage(next bodyLine) bool {
 // continuesIn reports whether the next line belongs to this one's paragraph.
 func (l bodyLine) continuesIn(next bodyLine) bool {
 	finished, sameBlock := endsSentence(l.text), l.block == next.block
-	first, _ := utf8.DecodeRuneInString(next.text)
 	switch {
 	case l.isDropCapOf(next):
 		return true
@@ -174,9 +178,24 @@ func (l bodyLine) continuesIn(next bodyLine) bool {
 	case l.fillsPage(next), l.block.wrapped && l.isFull(l.block.left, l.block.right, next) && (sameBlock || math.IsInf(l.leading(next), 1)):
 		return true
 	}
-	// A designer has broken the line within a sentence, or a picture has narrowed it.
-	const paragraphLeading = 1.8
-	return !finished && unicode.IsLower(first) && (sameBlock && l.leading(next) < paragraphLeading || math.IsInf(l.leading(next), 1))
+	return !finished && l.breaksSentenceBefore(next)
+}
+
+// breaksSentenceBefore reports whether a designer has broken an unfinished line within its
+// sentence, or a picture has narrowed it. Arabic has no lower case, so there only a comma shows that.
+func (l bodyLine) breaksSentenceBefore(next bodyLine) bool {
+	const paragraphLeading, doubleLeading = 1.8, 2.5
+	first, _ := utf8.DecodeRuneInString(next.text)
+	leading, lower := l.leading(next), unicode.IsLower(first)
+	comma := strings.HasSuffix(l.text, ",") || strings.HasSuffix(l.text, "،")
+	switch {
+	case l.block != next.block:
+		return math.IsInf(leading, 1) && (lower || comma && next.rightToLeft)
+	case leading < paragraphLeading && lower:
+		return true
+	}
+	// Double-spaced lines look like the items of a list, but those lead to no full stop.
+	return leading < doubleLeading && l.block.finished && (lower || comma && !l.block.capitalised)
 }
 
 func (l bodyLine) isIndentedFrom(previous bodyLine) bool {

@@ -59,8 +59,14 @@ func TestWrappedLinesAreJoinedAndOthersAreNot(t *testing.T) {
 		"over a page's end":   {pages(lines(72, 200, 12, full), lines(72, 600, 12, "Owl asleep.")), full + " Owl asleep."},
 		"verse":               {pages(lines(72, 600, 12, "The rain is on the roof", "The wind is in the tree", "And I am in my bed")), "The rain is on the roof|The wind is in the tree|And I am in my bed"},
 		"a designer's breaks": {pages(lines(200, 400, 24, "Sam has", "a big red ball.", "He kicks it.")), "Sam has a big red ball.|He kicks it."},
-		"short paragraphs":    {pages(lines(72, 600, 12, "Sam has") + lines(72, 574, 12, "a ball.")), "Sam has|a ball."},
-		"a list":              {pages(lines(72, 600, 12, full, "- milk", "- eggs")), full + "|- milk|- eggs"},
+		"short paragraphs":    {pages(lines(72, 600, 12, "Sam has") + lines(72, 566, 12, "a ball.")), "Sam has|a ball."},
+		"double spacing": {
+			pages(lines(72, 600, 12, "Far away,") + lines(72, 574, 12, "Sam has") + lines(72, 548, 12, "a ball.")), "Far away, Sam has a ball.",
+		},
+		"a spaced list":     {pages(lines(72, 600, 12, "milk") + lines(72, 574, 12, "eggs")), "milk|eggs"},
+		"verse with commas": {pages(lines(72, 600, 12, "The rain is on the roof,", "And I am in my bed.")), "The rain is on the roof,|And I am in my bed."},
+		"an Arabic comma":   {arabic([]string{"ق", "ا", "ل", "،"}, "(DCBA) Tj 0 -20 Td (.CBA) Tj"), "قال، قال."},
+		"a list":            {pages(lines(72, 600, 12, full, "- milk", "- eggs")), full + "|- milk|- eggs"},
 		"two columns": {
 			pages(lines(72, 600, 12, "On the first day of the week", "we went down to the sea with", "our dog and our good friend") + lines(320, 600, 12, "Anna.", "It rained.")),
 			"On the first day of the week we went down to the sea with our dog and our good friend Anna.|It rained.",
@@ -89,6 +95,9 @@ func TestRunningHeadsAreSkippedAndRefrainsAreNot(t *testing.T) {
 	expect(t, "heads and numbers", pages(page(1, full), page(2, "Owl asleep.")),
 		full+" Owl asleep.|{boilerplate: The Fox}|{index: - 1 -}|{boilerplate: The Fox}|{index: - 2 -}")
 	expect(t, "a browser's footer", pages(lines(72, 700, 12, "He went home to his den.")+lines(20, 15, 8, "example.org 1/1")), "He went home to his den.|{boilerplate: example.org 1/1}")
+	chapter := func(head string) string { return lines(72, 740, 12, head) + lines(72, 690, 12, "It ran.") }
+	expect(t, "numbered headings", pages(chapter("Chapter 1"), chapter("Chapter 2")), "Chapter 1|It ran.|Chapter 2|It ran.")
+	expect(t, "a chapter's running head", pages(chapter("Chapter 1: 7"), chapter("Chapter 1: 8")), "It ran.|{boilerplate: Chapter 1: 7}|It ran.|{boilerplate: Chapter 1: 8}")
 	refrain := lines(72, 80, 12, "Where is my cat?")
 	expect(t, "a refrain", pages(lines(72, 700, 12, "Not here.")+refrain, refrain, refrain), "Not here.|Where is my cat?|Where is my cat?|Where is my cat?")
 	expect(t, "contents", pages(lines(72, 600, 12, "The fox . . . . . . 3", "The owl.........12", "It ran.")), "It ran.|{index: The fox . . . . . . 3}|{index: The owl.........12}")
@@ -149,6 +158,11 @@ func TestScansAndGarbledTextAreRefused(t *testing.T) {
 	stamped, text := picture+lines(400, 30, 12, "Scanned by an app"), lines(72, 600, 12, "It ran.")
 	expect(t, "a scan", pages(picture), "empty_text")
 	expect(t, "a stamped scan", pages(stamped, stamped), "empty_text")
+	sentence := picture + lines(400, 60, 12, "Scanned by an app.")
+	expect(t, "a stamp with a full stop", pages(sentence, sentence), "empty_text")
+	expect(t, "one stamped page", pages(picture+lines(400, 15, 10, "Scanned by an app.")), "empty_text")
+	expect(t, "a printed picture", pages(picture+lines(20, 770, 8, "A story")+lines(20, 15, 8, "example.org 1/1")), "empty_text")
+	expect(t, "a caption at the edge", pages(picture+lines(72, 30, 18, "It ran.")), "It ran.")
 	expect(t, "a scan with a cover", pages(append(slices.Repeat([]string{picture}, 12), text)...), "empty_text")
 	if document := expect(t, "much of it scanned", pages(text, picture, picture, picture), "It ran."); len(document.Warnings) != 1 {
 		t.Errorf("the warnings are %v", document.Warnings)
