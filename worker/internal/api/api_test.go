@@ -79,7 +79,11 @@ func TestAPI(t *testing.T) {
 	})
 
 	t.Run("errors keep their codes", func(t *testing.T) {
-		const plain = "Content-Type: text/plain"
+		const plain, unlabelled = "Content-Type: text/plain", "Content-Type: application/x-www-form-urlencoded"
+		wide := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
+			body, _ := unicode.UTF16(order, mark).NewEncoder().String(`{"id": "a", "text": "` + story + `"}`)
+			return body
+		}
 		for _, c := range []struct {
 			target, body, header string
 			status               int
@@ -102,6 +106,16 @@ func TestAPI(t *testing.T) {
 			{"/v1/score?model=none", story, plain, 422, schema.UnknownModel},
 			{"/v1/score", story, "Content-Type: multipart/form-data; boundary=x", 415, schema.UnsupportedMediaType},
 			{"/v1/score", "text=The+rabbit+slept.&id=a", "Content-Type: application/x-www-form-urlencoded", 415, schema.UnsupportedMediaType},
+			{"/v1/score", "text=The rabbit slept.", unlabelled, 415, schema.UnsupportedMediaType},
+			{"/v1/score", "{'id': 'a', 'text': 'The rabbit slept.'}", unlabelled, 400, schema.InvalidJSON},
+			{"/v1/score", "[{'text': 'The rabbit slept.'}]", plain, 400, schema.InvalidJSON},
+			{"/v1/score", "'{id: a, text: The rabbit slept.}'", unlabelled, 400, schema.InvalidJSON},
+			{"/v1/score", `'{"id": "a", "text": "The rabbit slept."}'`, unlabelled, 400, schema.InvalidJSON},
+			{"/v1/score", wide(unicode.LittleEndian, unicode.UseBOM), unlabelled, 400, schema.InvalidEncoding},
+			{"/v1/score", wide(unicode.BigEndian, unicode.IgnoreBOM), plain, 400, schema.InvalidEncoding},
+			{"/v1/score", wide(unicode.LittleEndian, unicode.UseBOM), jsonType, 400, schema.InvalidEncoding},
+			{"/v1/score", "{Narrator: softly} " + story, unlabelled, 200, ""},
+			{"/v1/score", "text=" + story, plain, 200, ""},
 			{"/v1/score", story, "Content-Encoding: gzip", 415, schema.UnsupportedMediaType},
 			{"/v1/score", "[" + strings.Repeat("{},", 10_000) + "{}]", jsonType, 413, schema.TooLarge},
 			{"/v1/draft", "%PDF-1.7", "Content-Type: application/pdf", 422, schema.UnsupportedOption},

@@ -31,33 +31,60 @@ func answerArray(ctx context.Context, w http.ResponseWriter, data []byte, score 
 		return
 	}
 	out, separator := startAnswer(w, http.StatusOK), ""
+	write := func(result []byte) {
+		out.write([]byte(separator), result)
+		separator = ",\n"
+	}
 	out.write([]byte("["))
 	for len(messages) > 0 && ctx.Err() == nil && out.err == nil {
-		results := make([][]byte, groupSize(messages))
-		var scoring sync.WaitGroup
-		for i, message := range messages[:len(results)] {
-			scoring.Go(func() {
-				doc, err := schema.DecodeDocument(message)
-				score(doc, err, func(result *schema.Result) { results[i], _ = encode(result) })
+		group := nextGroup(messages)
+		if messages = messages[len(group):]; len(group) == 1 {
+			// Its result may be large, so it is sent while the lane's budget still counts it.
+			score(group[0].doc, group[0].err, func(result *schema.Result) {
+				body, _ := encode(result)
+				out.restart()
+				write(body)
 			})
+			continue
+		}
+		results := make([][]byte, len(group))
+		var scoring sync.WaitGroup
+		for i, item := range group {
+			scoring.Go(func() { score(item.doc, item.err, func(result *schema.Result) { results[i], _ = encode(result) }) })
 		}
 		scoring.Wait()
 		out.restart()
 		for _, result := range results {
-			out.write([]byte(separator), result)
-			separator = ",\n"
+			write(result)
 		}
-		messages = messages[len(results):]
 	}
 	out.write([]byte("]\n"))
 }
 
-// groupSize returns how many of the next messages to score together.
-func groupSize(messages [][]byte) (count int) {
-	for size := 0; count < min(len(messages), groupDocuments) && size < groupBytes; count++ {
-		size += len(messages[count])
+// arrayItem is a document of an array, with the error of decoding it.
+type arrayItem struct {
+	doc *schema.Document
+	err error
+}
+
+// nextGroup decodes the next messages to score together. A long one goes alone, and so does
+// one that names an object, whose size is not known.
+func nextGroup(messages [][]byte) (group []arrayItem) {
+	size := 0
+	for _, message := range messages[:min(len(messages), groupDocuments)] {
+		if size += len(message); size > groupBytes && len(group) > 0 {
+			break
+		}
+		doc, err := schema.DecodeDocument(message)
+		if err == nil && doc.Object != "" {
+			if len(group) == 0 {
+				group = append(group, arrayItem{doc: doc})
+			}
+			break
+		}
+		group = append(group, arrayItem{doc, err})
 	}
-	return count
+	return group
 }
 
 // splitArray returns the items of a JSON array, as parts of data.

@@ -56,7 +56,9 @@ func formatsByType() map[string]schema.Format {
 var (
 	jsonStart  = regexp.MustCompile(`\A\x{feff}?\s*(\[\s*)?\{\s*"`)
 	arrayStart = regexp.MustCompile(`\A\x{feff}?\s*\[`)
-	formFields = regexp.MustCompile(`\A\w+=\S*(\z|&)`)
+	formFields = regexp.MustCompile(`\A(\w+=\S*(\z|&)|[a-z_]{2,}=)`)
+	// misquotedJSON matches what Python prints of a dict, and what shells and word processors make of JSON.
+	misquotedJSON = regexp.MustCompile(`\A\x{feff}?\s*('\s*(\[\s*)?\{\s*"|['"]?\s*(\[\s*)?\{\s*(['‘“]|\\"|"")?[a-z_]+(['’”]|\\"|"")?\s*:)`)
 )
 
 // describeBody reads a request's headers and query, so that a wrong one is refused before its upload.
@@ -92,10 +94,23 @@ func describeBody(r *http.Request) (*body, error) {
 	return b, nil
 }
 
+// mayBeJSON reports whether the body's label leaves that open.
+func (b *body) mayBeJSON() bool { return b.kind != textBody || b.fields.Format == schema.FormatText }
+
+// isWideJSON reports whether the body starts as JSON does in UTF-16 or UTF-32.
+func (b *body) isWideJSON() bool {
+	start := b.data[:min(len(b.data), 256)]
+	narrow := bytes.ReplaceAll(start, []byte{0}, nil)
+	for _, mark := range []string{"\xff\xfe", "\xfe\xff"} {
+		narrow = bytes.TrimPrefix(narrow, []byte(mark))
+	}
+	return 3*len(narrow) < 2*len(start) && (jsonStart.Match(narrow) || misquotedJSON.Match(narrow))
+}
+
 // isJSON is true also of JSON that a client has labelled plain text, as fetch does by
 // default. Levelling its braces and field names would give a wrong result.
 func (b *body) isJSON() bool {
-	return b.kind == jsonBody || (b.kind == unlabelledBody || b.fields.Format == schema.FormatText) && jsonStart.Match(b.data)
+	return b.kind == jsonBody || b.mayBeJSON() && jsonStart.Match(b.data)
 }
 
 func (b *body) isArray() bool { return b.isJSON() && !b.hasQuery && arrayStart.Match(b.data) }
@@ -105,12 +120,17 @@ func (b *body) isArray() bool { return b.isJSON() && !b.hasQuery && arrayStart.M
 func (b *body) document() (*schema.Document, error) {
 	defer func() { b.data = nil }()
 	switch {
+	case b.mayBeJSON() && b.isWideJSON():
+		return &schema.Document{}, schema.Errorf(schema.InvalidEncoding, "the body is JSON in UTF-16 or UTF-32; send it as UTF-8")
+	case b.mayBeJSON() && misquotedJSON.Match(b.data):
+		return &schema.Document{}, schema.Errorf(schema.InvalidJSON,
+			`the body looks like JSON with the wrong quotes; put names and strings in plain double quotes, as in {"id": "a", "text": "..."}`)
 	case b.isJSON() && b.hasQuery:
 		return &schema.Document{}, schema.Errorf(schema.InvalidValue, "a JSON document has all its fields in the body; move those of the query there")
 	case b.isJSON():
 		return schema.DecodeDocument(b.data)
 	case b.kind == unlabelledBody && formFields.Match(b.data):
-		return b.fields, schema.Errorf(schema.UnsupportedMediaType, "the body is a form; send the text itself as the body, and its other fields in the query")
+		return b.fields, schema.Errorf(schema.UnsupportedMediaType, `the body is a form, since it starts as name=value; send the text itself with "Content-Type: text/plain", and its other fields in the query`)
 	case len(bytes.TrimSpace(b.data)) == 0:
 		return b.fields, schema.Errorf(schema.EmptyText, "the body is empty; send the text or file as the body")
 	}

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/readlevel/readlevel/schema"
 )
 
@@ -18,6 +20,8 @@ type caller struct {
 	tenant          string
 	hasToken        bool
 	requests, bytes share
+	// unsized admits one large upload of unknown length at a time.
+	unsized *semaphore.Weighted
 }
 
 // callers knows who may call.
@@ -33,15 +37,18 @@ type callers struct {
 func newCallers(options Options) *callers {
 	requests, bytes := newBudget(int64(options.Requests)), newBudget(bodyBudget)
 	c := &callers{byToken: map[[sha256.Size]byte]*caller{}, host: options.Host, crossSite: http.NewCrossOriginProtection()}
+	newCaller := func(tenant string, hasToken bool) *caller {
+		return &caller{tenant: tenant, hasToken: hasToken, requests: requests.share(), bytes: bytes.share(), unsized: semaphore.NewWeighted(1)}
+	}
 	byTenant := map[string]*caller{}
 	for token, tenant := range options.Tokens {
 		if byTenant[tenant] == nil {
-			byTenant[tenant] = &caller{tenant: tenant, hasToken: true, requests: requests.share(), bytes: bytes.share()}
+			byTenant[tenant] = newCaller(tenant, true)
 		}
 		c.byToken[sha256.Sum256([]byte(token))] = byTenant[tenant]
 	}
 	if options.Loopback && len(options.Tokens) == 0 {
-		c.open = &caller{tenant: openTenant, requests: requests.share(), bytes: bytes.share()}
+		c.open = newCaller(openTenant, false)
 	}
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -91,6 +92,20 @@ func TestStalledUploadsTakeTurnsAndHoldUpNoOthers(t *testing.T) {
 	if got := lanes.entered.Load(); got != 3 {
 		t.Errorf("%d documents reached the lanes, want the 3 whole ones", got)
 	}
+}
+
+func TestAChunkedUploadLeavesRoomForItsTenantsOtherBodies(t *testing.T) {
+	s, _ := serveHeld(t, 64)
+	body, sender := io.Pipe()
+	var chunked sync.WaitGroup
+	chunked.Go(func() {
+		s.call(t, http.MethodPost, "/v1/score", body, bearer(acmeToken)).expect(t, "the chunked upload", 200, "")
+	})
+	_, err := io.WriteString(sender, strings.Repeat("a", 16<<20)) // More than sockets buffer, so the upload has its memory.
+	check(t, err)
+	s.post(t, "/v1/score", strings.Repeat(story, 2000), bearer(acmeToken)).expect(t, "a long text", 200, "")
+	check(t, sender.Close()) // Had the text waited for it, the upload would have been cut off by now.
+	chunked.Wait()
 }
 
 func TestAStoppingWorkerAnswersTheCallsThatItHolds(t *testing.T) {

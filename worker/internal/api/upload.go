@@ -14,6 +14,8 @@ import (
 const (
 	// bodyBudget bounds the bytes of the large bodies in hand, from their upload to their answer.
 	bodyBudget = 64 << 20
+	// unsizedBytes is what a body of unknown length takes of that: most of a tenant's share, but not all.
+	unsizedBytes = 24 << 20
 	// stepBytes is the size of a small body, which needs no budget. An upload or an answer
 	// must move this much in each stepTime, or it has stalled.
 	stepBytes = 32 << 10
@@ -41,15 +43,22 @@ func (c *caller) receive(w http.ResponseWriter, r *http.Request, limit int) (*bo
 	// Only an upload that has shown that it moves gets memory for the rest.
 	size := r.ContentLength
 	if size < 0 {
-		size = int64(limit)
+		size = int64(min(limit, unsizedBytes))
 	}
 	upload.data.Grow(int(min(size, stepBytes)) + bytes.MinRead)
 	done, err := upload.step()
 	if err == nil && !done {
 		ctx, cancel := context.WithTimeout(r.Context(), budgetWait)
 		defer cancel()
+		if r.ContentLength < 0 && size == unsizedBytes {
+			// A second one waits here, since in the queue for memory it would hold up the smaller bodies behind it.
+			if c.unsized.Acquire(ctx, 1) != nil {
+				return nil, noRoom()
+			}
+			defer c.unsized.Release(1)
+		}
 		if b.memory, err = c.bytes.take(ctx, size); err != nil {
-			return nil, schema.Errorf(schema.Overloaded, "the worker has no room for a large body now; send it again in a moment")
+			return nil, noRoom()
 		}
 		upload.data.Grow(int(max(r.ContentLength-stepBytes, 0)) + bytes.MinRead)
 	}
@@ -65,8 +74,12 @@ func (c *caller) receive(w http.ResponseWriter, r *http.Request, limit int) (*bo
 	}
 	_ = upload.connection.SetReadDeadline(time.Time{}) // Or the server would take a long job for a caller who has left.
 	b.data = upload.data.Bytes()
-	b.memory.keep(int64(len(b.data))) // A body of unknown length has taken the most that it could need.
+	b.memory.keep(int64(len(b.data))) // A body of unknown length may have taken more than it needs.
 	return b, nil
+}
+
+func noRoom() error {
+	return schema.Errorf(schema.Overloaded, "the worker has no room for a large body now; send it again in a moment")
 }
 
 func tooLarge(limit int) error {
