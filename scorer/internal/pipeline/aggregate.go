@@ -1,12 +1,18 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/model/decode"
 )
 
-// hardestShown is how many sentences a result names as its hardest.
-const hardestShown = 5
+const (
+	// hardestShown is how many sentences a result names as its hardest.
+	hardestShown = 5
+	// scoreNoise is well above what rounding adds to a score, which depends on the sentence's batch.
+	scoreNoise = 1e-3
+)
 
 // aggregate starts the result with what holds for the whole document.
 func aggregate(d *doc) error {
@@ -29,11 +35,21 @@ func aggregate(d *doc) error {
 		r.Distribution[d.sentences[i].Level-1]++
 		r.Words += d.sentences[i].words
 	}
-	for _, s := range d.evidence.Sentences[:min(len(d.evidence.Sentences), hardestShown)] {
-		r.Hardest = append(r.Hardest, s.Index)
-	}
-	d.result = r
+	r.Hardest, d.result = hardest(d.evidence.Sentences), r
 	return nil
+}
+
+// hardest returns the indexes of the first of some sentences that have the hardest first.
+// Those that the model cannot tell apart come in the text's order.
+func hardest(sentences []decode.Sentence) (indexes []int) {
+	for len(sentences) > 0 && len(indexes) < hardestShown {
+		first, start := sentences[0], len(indexes)
+		for len(sentences) > 0 && sentences[0].Level == first.Level && first.Score-sentences[0].Score < scoreNoise {
+			indexes, sentences = append(indexes, sentences[0].Index), sentences[1:]
+		}
+		slices.Sort(indexes[start:])
+	}
+	return indexes[:min(len(indexes), hardestShown)]
 }
 
 // levelOf returns the level of a range of sentences, such as a chapter, and its grade if
@@ -80,7 +96,7 @@ func (d *doc) distinct(from, to int) []int {
 		case s.words == 0:
 		case !again:
 			places[s.key], indexes = len(indexes), append(indexes, i)
-		case s.Score > d.sentences[indexes[place]].Score:
+		case s.Score > d.sentences[indexes[place]].Score+scoreNoise:
 			indexes[place] = i
 		}
 	}
