@@ -40,6 +40,7 @@ func TestPage(t *testing.T) {
 		"vowel marks are added, and doubts marked": testVowels,
 
 		"a story outlasts its tab and a slow start": testClosedTab,
+		"a story that is typed over is kept":        testReplacedStory,
 		"two tabs lose nothing":                     testTwoTabs,
 		"a story that cannot be kept says so":       testFullStorage,
 		"undo goes by word and has no end":          testUndo,

@@ -48,6 +48,18 @@ func testTwoTabs(t *testing.T, r *rig) {
 	second.click("#story-list .quiet").expect("after deleting", []string{second.draft(), second.text(".story b")}, []string{"", "The rabbit slept. The moon rose. The fox ran."})
 }
 
+func testReplacedStory(t *testing.T, r *rig) {
+	const text = "The rabbit slept. The moon rose."
+	page := r.newSite(t).open().paste(text).settle()
+	page.control(input.KeyA).press(input.KeyY).control(input.KeyZ)
+	page.control(input.KeyA).press(input.KeyX).MustReload().MustWaitLoad()
+	page.settle().click("#stories").expect("stories", page.texts(".story b"), []string{"x", text})
+
+	const longer = "The fox ran all the way home to his mother."
+	page.click("li:last-child .story").settle().focus().control(input.KeyA).paste(longer)
+	page.click("#stories").expect("after pasting over it", page.texts(".story b"), []string{longer, "x", text})
+}
+
 func testFullStorage(t *testing.T, r *rig) {
 	page := r.newSite(t).open()
 	page.MustEval(`() => { Storage.prototype.setItem = () => { throw new DOMException("full", "QuotaExceededError") } }`)

@@ -10,7 +10,7 @@ import { showLibrary } from "./library.js";
 import { isolate, languageName, t, translatePage, worded } from "./locale.js";
 import { marks, paint } from "./marks.js";
 import { samples } from "./samples.js";
-import { Sheet } from "./sheet.js";
+import { removesMost, Sheet } from "./sheet.js";
 import { keepOpen, lastStory, newStory, saveStory } from "./stories.js";
 import { showSummary } from "./summary.js";
 import { chooseTarget, scales, showTargets } from "./target.js";
@@ -63,8 +63,8 @@ function start(text) {
   if (story === next && text) store();
 }
 
-function store() {
-  setStored(saveStory(story) || !story.text);
+function store(options) {
+  setStored(saveStory(story, options) || !story.text);
 }
 
 function setStored(stored) {
@@ -75,7 +75,7 @@ function setStored(stored) {
 function onUpdate(update) {
   if (update.docChanged || doubtsChanged(update)) {
     Object.assign(story, { text: update.state.doc.toString(), doubtful: doubtfulWords(update.state) });
-    store();
+    store({ keepEarlier: removesMost(update) });
     showControls();
     say("outcome", story.doubtful.length ? t("toCheck", { count: story.doubtful.length }) : "");
   }

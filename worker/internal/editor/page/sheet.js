@@ -22,6 +22,15 @@ const undoByWord = history({
   },
 });
 
+/** Reports whether an update deletes or replaces one stretch that is over half of the text, and more than a word. */
+export function removesMost({ changes, startState }) {
+  let removes = false;
+  changes.iterChangedRanges((from, to) => {
+    removes ||= to - from > startState.doc.length / 2 && /\s/.test(startState.sliceDoc(from, to).trim());
+  });
+  return removes;
+}
+
 /** The text as it was at some moment. It finds where that text's spans are now. */
 class Snapshot {
   constructor(view) {

@@ -42,10 +42,15 @@ export function lastStory() {
 /** Makes a story the one that this tab shows after a reload. */
 export const keepOpen = (story) => write("readlevel-tab", story.key, "sessionStorage");
 
-/** Stores a story and reports whether that worked. If another tab has changed it unseen, both versions are kept. */
-export function saveStory(story) {
+const hasCopy = ({ key, text }) => listStories().some((other) => other.key !== key && other.text === text);
+
+/**
+ * Stores a story and reports whether that worked. The stored version stays as a story of its own
+ * if another tab has changed it unseen, or if keepEarlier is set and no other story has its text.
+ */
+export function saveStory(story, { keepEarlier = false } = {}) {
   const stored = read(story.key);
-  if (stored && stored.edited !== story.edited) story.key = prefix + randomId();
+  if (stored && (stored.edited !== story.edited || (keepEarlier && !hasCopy(stored)))) story.key = prefix + randomId();
   const edited = Math.max(Date.now(), story.edited + 1);
   if (!write(story.key, { ...story, edited })) return false;
   story.edited = edited;

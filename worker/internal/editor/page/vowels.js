@@ -1,11 +1,13 @@
 // Adds vowel marks to Arabic, and keeps the doubtful words marked until the writer edits or accepts them.
 
-import { Decoration, EditorView, StateEffect, StateField } from "./codemirror.min.js";
+import { Decoration, EditorView, invertedEffects, StateEffect, StateField } from "./codemirror.min.js";
 import { t } from "./locale.js";
 
 const mark = Decoration.mark({ class: "doubtful", attributes: { title: t("doubtful") } });
 const decorate = (ranges) => ranges.map(({ from, to }) => mark.range(from, to));
-const add = StateEffect.define();
+const add = StateEffect.define({
+  map: (ranges, changes) => ranges.map(({ from, to }) => ({ from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) })).filter(({ from, to }) => from < to),
+});
 const accept = StateEffect.define();
 
 const doubtful = StateField.define({
@@ -21,8 +23,14 @@ const doubtful = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+// Undo and redo bring back the wavy lines that an edit took away.
+const undoable = invertedEffects.of(({ changes, startState }) => {
+  const lost = changes.empty ? [] : doubtfulWords(startState).filter(({ from, to }) => changes.touchesRange(from, to));
+  return lost.length ? [add.of(lost)] : [];
+});
+
 /** Returns the extension that marks doubtful words, starting with those of a stored story. */
-export const doubtfulMarks = (ranges) => doubtful.init(() => Decoration.set(decorate(ranges), true));
+export const doubtfulMarks = (ranges) => [doubtful.init(() => Decoration.set(decorate(ranges), true)), undoable];
 
 export function doubtfulWords(state) {
   const ranges = [];
