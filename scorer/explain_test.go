@@ -59,6 +59,51 @@ func TestReasonsAndSuggestionsPointAtTheTextAsSent(t *testing.T) {
 	}
 }
 
+func TestReasonsNameWhatIsHard(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for _, c := range [][3]string{
+		{"en", "The proprietor abdicated.", "hard_word proprietor, academic_word abdicated"},
+		{"en", "Mr. Sterling met Prudence and Felicity.", "hardest_word Sterling"},
+		{"vi", "Chú Thành Đạt nỗ lực bảo tồn khu rừng.", "sino_vietnamese nỗ lực, sino_vietnamese bảo tồn"},
+		{"vi", "Thành Đạt nỗ lực bảo tồn khu rừng.", "sino_vietnamese nỗ lực, sino_vietnamese bảo tồn"},
+	} {
+		var got []string
+		for _, r := range score(t, s, schema.Document{Language: c[0], Text: c[1], Include: explained}).Sentences[0].Reasons {
+			got = append(got, string(r.Code)+" "+r.Text)
+		}
+		if strings.Join(got, ", ") != c[2] {
+			t.Errorf("%s: got %q, want %s", c[1], got, c[2])
+		}
+	}
+}
+
+func TestASuggestionFitsItsSentence(t *testing.T) {
+	s := open(t, scorer.Options{})
+	for _, c := range [][3]string{
+		{"en", "The fire escalated.", "The fire grew."},
+		{"en", "The fire has escalated.", "The fire has grown."},
+		{"en", "Has the fire escalated?", "Has the fire increased?"},
+		{"en", `She saw an "edifice" there.`, `She saw a "building" there.`},
+		{"en", "She saw an (“edifice”) there.", "She saw a (“building”) there."},
+		{"vi", "Hôm qua, Thành Đạt đi học.", "Hôm qua, Thành Đạt đi học."},
+	} {
+		got := c[1]
+		doc := schema.Document{Language: c[0], Text: got, Offsets: schema.OffsetsUTF8, Target: new(3), Include: explained}
+		for _, word := range slices.Backward(score(t, s, doc).Sentences[0].Words) {
+			if len(word.Suggestions) == 0 {
+				continue
+			}
+			got = got[:word.Start] + word.Suggestions[0].Text + got[word.End:]
+			if also := word.Suggestions[0].Also; also != nil {
+				got = got[:also.Start] + also.Text + got[also.End:]
+			}
+		}
+		if got != c[2] {
+			t.Errorf("got %q, want %q", got, c[2])
+		}
+	}
+}
+
 func TestOnlyWordsAboveATargetHaveSuggestions(t *testing.T) {
 	s := open(t, scorer.Options{})
 	count := func(target *int, include ...schema.Include) (listed, suggested int) {

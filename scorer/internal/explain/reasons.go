@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
@@ -56,12 +57,7 @@ func (e *Explainer) Reasons(sentence *lang.Sentence, level int) []schema.Reason 
 		return nil
 	}
 	words, traits := e.hardestWords(sentence), e.traits(sentence)
-	var causes []cause
-	for _, word := range words {
-		if word.level >= max(float64(level), words[0].level-reach*float64(e.Levels)) && word.Code != schema.ReasonHardestWord {
-			causes = append(causes, word)
-		}
-	}
+	causes := e.hardWordsFrom(float64(level), words)
 	for _, trait := range traits {
 		share := reach
 		if trait.Count > 0 {
@@ -71,8 +67,11 @@ func (e *Explainer) Reasons(sentence *lang.Sentence, level int) []schema.Reason 
 			causes = append(causes, trait)
 		}
 	}
+	if len(causes) == 0 { // Hard words can lift a sentence a little above their own level.
+		causes = e.hardWordsFrom(float64(level)-max(1, lengthReach*float64(e.Levels)), words)
+	}
 	if len(causes) == 0 {
-		causes = append(causes, lastResort(sentence, words, traits))
+		causes = append(causes, e.lastResort(sentence, traits))
 	}
 	slices.SortStableFunc(causes, heavierFirst)
 	reasons := make([]schema.Reason, min(len(causes), mostReasons))
@@ -84,25 +83,52 @@ func (e *Explainer) Reasons(sentence *lang.Sentence, level int) []schema.Reason 
 
 func heavierFirst(a, b cause) int { return cmp.Compare(b.level, a.level) }
 
-// lastResort chooses between the hardest word and the length, where nothing stands out.
-func lastResort(sentence *lang.Sentence, words, traits []cause) cause {
+// hardWordsFrom returns those of the hardest words that are hard, reach a level, and are near the hardest.
+func (e *Explainer) hardWordsFrom(level float64, words []cause) (causes []cause) {
+	for _, word := range words {
+		if word.level >= max(level, words[0].level-reach*float64(e.Levels)) && word.Code != schema.ReasonHardestWord {
+			causes = append(causes, word)
+		}
+	}
+	return causes
+}
+
+// isEasy reports whether a word or a length of some level is too easy to be called hard or long.
+func (e *Explainer) isEasy(level float64) bool { return level <= max(1, easyShare*float64(e.Levels)) }
+
+// lastResort chooses between the hardest word and the length, where nothing stands out. Among
+// words of one level, as names are, it takes the longest.
+func (e *Explainer) lastResort(sentence *lang.Sentence, traits []cause) cause {
 	length := cause{Trait: lang.Trait{Code: schema.ReasonLongSentence, Count: sentence.Words()}}
 	if len(traits) > 0 && traits[0].Code == length.Code {
 		length = traits[0]
 	}
-	if len(words) == 0 || length.level > words[0].level {
+	var hardest cause
+	var hardestRank []int
+	for i, token := range sentence.Tokens {
+		if !token.Word || token.Known {
+			continue
+		}
+		level := e.Lexicon.Level(token.Analysis)
+		rank := []int{level, utf8.RuneCountInString(token.Form)}
+		if slices.Contains(functionWords, token.POS) {
+			rank[0] = 0
+		}
+		if level > 0 && slices.Compare(rank, hardestRank) > 0 {
+			hardest, hardestRank = cause{lang.TraitAt(schema.ReasonHardestWord, i), float64(level)}, rank
+		}
+	}
+	if hardestRank == nil || length.level > hardest.level && !e.isEasy(length.level) {
 		return length
 	}
-	word := words[0]
-	word.Code = schema.ReasonHardestWord
-	return word
+	return hardest
 }
 
 // hardestWords returns a few words with different lemmas, the hardest first.
 func (e *Explainer) hardestWords(sentence *lang.Sentence) []cause {
 	words := make([]cause, 0, len(sentence.Tokens))
 	for i, token := range sentence.Tokens {
-		if !token.Word || token.Known || slices.Contains(functionWords, token.POS) {
+		if !token.Word || token.Known || slices.Contains(functionWords, token.POS) || e.Language.IsName != nil && e.Language.IsName(sentence, i) {
 			continue
 		}
 		if level := e.Lexicon.Level(token.Analysis); level > 0 {
@@ -116,7 +142,7 @@ func (e *Explainer) hardestWords(sentence *lang.Sentence) []cause {
 		if slices.ContainsFunc(hardest, func(c cause) bool { return sentence.Tokens[c.From].Lemma == token.Lemma }) {
 			continue
 		}
-		if word.level > max(1, easyShare*float64(e.Levels)) {
+		if !e.isEasy(word.level) {
 			if word.Code = schema.ReasonHardWord; e.Language.WordReason != nil {
 				word.Code = e.Language.WordReason(token)
 			}

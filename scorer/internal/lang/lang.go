@@ -49,6 +49,8 @@ type Language struct {
 	Constructions func(traits []Trait, sentence *Sentence) (_ []Trait, clauses int)
 	// WordReason says what kind of hard word a token is.
 	WordReason func(Token) schema.ReasonCode
+	// IsName finds the names that the analyzer takes for ordinary words. It may be nil.
+	IsName func(sentence *Sentence, token int) bool
 	// Thesaurus reads the easier words of the ExplainBundle, and is required with one.
 	Thesaurus func(*bundle.Bundle, Analyzer) (Thesaurus, error)
 }

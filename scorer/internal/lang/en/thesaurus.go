@@ -53,15 +53,19 @@ var (
 // Replacements implements [lang.Thesaurus].
 func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Replacement) {
 	synonyms, tag := t.lookUp(s, i)
+	if synonyms == nil {
+		return nil
+	}
+	tags, before := possibleTags(tag, s, i), beforeOpeningMarks(s, i)
 	for _, synonym := range synonyms {
-		words := fit(strings.Split(synonym.Lemma, " "), tag, s, i)
-		if words == nil {
+		words := fit(strings.Split(synonym.Lemma, " "), tags[0], s, i)
+		if words == nil || len(tags) > 1 && !slices.Equal(words, fit(strings.Split(synonym.Lemma, " "), tags[1], s, i)) {
 			continue
 		}
 		text := strings.Join(words, " ")
 		r := lang.Replacement{Text: lang.WithCapitalsOf(s.Written(i), text), Lemmas: synonym.Lemma}
-		if article := indefiniteArticle(text); isIndefiniteArticle(s.At(i-1)) && s.At(i-1).Form != article {
-			r.Also = &schema.Edit{Start: s.Tokens[i-1].Start, End: s.Tokens[i-1].End, Text: lang.WithCapitalsOf(s.Written(i-1), article)}
+		if article := indefiniteArticle(text); isIndefiniteArticle(s.At(before)) && s.At(before).Form != article {
+			r.Also = &schema.Edit{Start: s.Tokens[before].Start, End: s.Tokens[before].End, Text: lang.WithCapitalsOf(s.Written(before), article)}
 		}
 		replacements = append(replacements, r)
 	}
@@ -93,6 +97,34 @@ func (t thesaurus) lookUp(s *lang.Sentence, i int) ([]lang.Synonym, string) {
 		return nil, "" // The tag and the spelling disagree.
 	}
 	return synonyms, tag
+}
+
+// possibleTags checks a past tense or a past participle against its sentence, since the tagger
+// confuses the two. It returns both where it cannot tell, and a replacement must then suit both.
+func possibleTags(tag string, s *lang.Sentence, i int) []string {
+	if tag != "VBN" && tag != "VBD" {
+		return []string{tag}
+	}
+	previous := s.At(beforeAdverbs(s, i))
+	hasAuxiliary := slices.Contains([]string{"be", "have", "get"}, previous.Lemma)
+	if hasAuxiliary == (tag == "VBN") {
+		return []string{tag}
+	}
+	isVerb := func(token lang.Token) bool { return token.POS == "VERB" || token.POS == "AUX" }
+	isOnlyVerb := !slices.ContainsFunc(s.Tokens[:i], isVerb) && !slices.ContainsFunc(s.Tokens[i+1:], isVerb)
+	if isOnlyVerb && slices.Contains([]string{"NOUN", "PROPN", "PRON"}, previous.POS) && s.At(i+1).Form != "by" {
+		return []string{"VBD"}
+	}
+	return []string{"VBD", "VBN"}
+}
+
+// beforeOpeningMarks returns the index of the token before a word and the quotation marks or
+// brackets that open at it, where its article stands.
+func beforeOpeningMarks(s *lang.Sentence, i int) int {
+	for i > 0 && s.Tokens[i-1].End == s.Tokens[i].Start && strings.Trim(s.Written(i-1), `"'“‘«([*_`) == "" {
+		i--
+	}
+	return i - 1
 }
 
 // fit inflects a synonym's words for the place of a token, or returns nil if they do not fit it.
@@ -145,7 +177,7 @@ func decline(noun, tag string, s *lang.Sentence, i int) string {
 	if previous := s.At(i - 1); previous.POS == "ADP" && s.At(i+1).Form == "of" && previous.Form != "of" && s.At(i).POS == "NOUN" {
 		return "" // A set phrase, such as "in spite of".
 	}
-	if isPlural(noun) || isMass(noun) && isIndefiniteArticle(s.At(i-1)) {
+	if isPlural(noun) || isMass(noun) && isIndefiniteArticle(s.At(beforeOpeningMarks(s, i))) {
 		return ""
 	}
 	return noun

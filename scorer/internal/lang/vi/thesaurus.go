@@ -2,6 +2,7 @@ package vi
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/lang/tagger"
@@ -35,8 +36,8 @@ func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Re
 			break
 		}
 	}
-	if synonyms == nil || i > 0 && s.At(i-1).Word && tagger.DetailOf(s.Tokens[i]).Shape == tagger.Capital {
-		return nil // A capital inside a sentence marks a name or a title.
+	if synonyms == nil || isName(s, i) {
+		return nil
 	}
 	for _, synonym := range synonyms {
 		if !meet(s.At(i-1).Form, synonym.Form) && !meet(synonym.Form, s.At(i+1).Form) {
@@ -44,6 +45,15 @@ func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Re
 		}
 	}
 	return replacements
+}
+
+// isName reports whether a word has a capital that no sentence's start explains, as a name or a title has.
+func isName(s *lang.Sentence, i int) bool {
+	if tagger.DetailOf(s.Tokens[i]).Shape != tagger.Capital {
+		return false
+	}
+	_, rest, _ := strings.Cut(s.Written(i), " ")
+	return s.At(i-1).Word || s.At(i-1).Form == "," || strings.ContainsFunc(rest, unicode.IsUpper) && strings.ContainsFunc(rest, unicode.IsLower)
 }
 
 // meet reports whether one word ends with the syllable that begins the next.

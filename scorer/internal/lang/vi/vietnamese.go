@@ -37,6 +37,7 @@ func Language() lang.Language {
 		ExplainBundle: "vi-explain",
 		Constructions: constructions,
 		WordReason:    wordReason,
+		IsName:        isName,
 		Thesaurus:     func(b *bundle.Bundle, _ lang.Analyzer) (lang.Thesaurus, error) { return readThesaurus(b, tokenizer) },
 
 		Analyzer: func(library *bundle.Library) (lang.Analyzer, error) {
