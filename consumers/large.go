@@ -86,7 +86,7 @@ func (l *documentLane) putEntry(ctx context.Context, tenant string, entry object
 func (l *documentLane) storeLargeResult(ctx context.Context, d *delivery, msg *nats.Msg, result *schema.Result, maxBytes int) (err error) {
 	entry := objects.Content{Name: objects.NewName(schema.Results), Holder: schema.Results, Write: func(w io.Writer) error { return schema.Write(w, result) }}
 	summary := *result
-	summary.Sentences, summary.Skipped = nil, nil
+	summary.Sentences, summary.Skipped, summary.Wordless = nil, nil, nil
 	if summary.Error == nil { // An error must arrive even if the bucket is its cause.
 		summary.Object = entry.Name
 		err = l.putEntry(ctx, d.tenant, entry)

@@ -51,8 +51,11 @@ type Result struct {
 	Sentences []Sentence `json:"sentences,omitzero"`
 	// Skipped lists what was not levelled, other than markup, in order.
 	Skipped []Skipped `json:"skipped,omitzero"`
+	// Wordless lists the lines that have no letter and are in no sentence, such as "* * *",
+	// in order. It comes with [IncludeText].
+	Wordless []Line `json:"wordless,omitzero"`
 	// Object names the Object Store entry that holds the whole of a result too
-	// large for a message. The message then lacks Sentences and Skipped.
+	// large for a message. The message then lacks Sentences, Skipped and Wordless.
 	Object string `json:"object,omitzero"`
 
 	Timings *Timings `json:"timings_ms,omitzero"`
@@ -106,6 +109,13 @@ type Sentence struct {
 type Span struct {
 	Start int `json:"start"`
 	End   int `json:"end"`
+}
+
+// Line is a line of the text, without markup. Its offsets are counted as a [Sentence]'s are.
+type Line struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
 }
 
 // Word is one word's analysis. Its offsets have the origin of its sentence's.

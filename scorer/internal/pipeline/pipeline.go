@@ -82,6 +82,7 @@ func (p *Pipeline) stages() []stage {
 		checkTarget(scoreSentences),
 		render,
 		renderSkipped,
+		renderWordless,
 		renderBook,
 		addWarnings,
 	}

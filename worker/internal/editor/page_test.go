@@ -45,6 +45,7 @@ func TestPage(t *testing.T) {
 		"a story that cannot be kept says so":       testFullStorage,
 		"undo goes by word and has no end":          testUndo,
 		"files open as new stories":                 testOpen,
+		"a file keeps its lines without words":      testOpenWordless,
 		"the text and the report are saved":         testSave,
 
 		"the page speaks the browser's language": testLanguages,

@@ -120,6 +120,15 @@ func testOpen(t *testing.T, r *rig) {
 	page.click("li:last-child .story").expect("first story", page.draft(), "My own story.")
 }
 
+func testOpenWordless(t *testing.T, r *rig) {
+	page := r.newSite(t).open()
+	paragraphs := []string{"1", "The rabbit counted to three.", "1, 2, 3!", "* * *", "The fox ran home to his mother.", "…"}
+	want := strings.Join(paragraphs, "\n\n")
+	html := "<title>2020</title><p hidden>42</p><p><del>43</del></p><p>" + strings.Join(paragraphs, "</p><p>") + "</p><script>44</script>"
+	page.openFile("fox.html", []byte(html)).expect("HTML", page.draft(), want)
+	page.openFile("fox.docx", docx(t, paragraphs[1:]...)).expect("DOCX", page.draft(), strings.Join(paragraphs[1:], "\n\n"))
+}
+
 func testSave(t *testing.T, r *rig) {
 	text := "The Fox / part 1\n" + story("en")
 	page := r.newSite(t).open().choose("#target", "grade 1").paste(text).settle()

@@ -30,9 +30,10 @@ function decode(bytes) {
   return text;
 }
 
-/** Joins a result's sentences, and the skipped parts between them, into paragraphs. */
-function proseOf({ sentences, skipped = [] }) {
-  const parts = [...sentences, ...skipped.filter((it) => !leftOut.includes(it.reason))].sort((a, b) => a.start - b.start);
+/** Joins a result's sentences, and the skipped parts and wordless lines between them, into paragraphs. */
+function proseOf({ sentences, skipped = [], wordless = [] }) {
+  const lines = wordless.map((it) => ({ ...it, new_line: true }));
+  const parts = [...sentences, ...lines, ...skipped.filter((it) => !leftOut.includes(it.reason))].sort((a, b) => a.start - b.start);
   let [text, end] = ["", 0];
   for (const part of parts) {
     if (!part.text || (part.reason && part.start < end)) continue; // It lies inside a sentence, which has its text.
