@@ -50,6 +50,8 @@ type evidence struct {
 	repeated [maxLabels]float32
 	// words counts those that were read, and lone those of them that are one letter from a to z.
 	words, lone int
+	// fresh adds up the weights of the words that no earlier sentence had.
+	fresh float32
 	// seen has the hashes of the words that have counted, this sentence's from seenBefore on.
 	seen       []uint32
 	seenBefore int
@@ -58,6 +60,7 @@ type evidence struct {
 // read starts afresh with a sentence. It stops early once enough says so.
 func (e *evidence) read(sentence string, enough func() bool) error {
 	e.scores, e.repeated, e.words, e.lone, e.seenBefore = scores{}, [maxLabels]float32{}, 0, 0, len(e.seen)
+	e.fresh = 0
 	names, quoted, unquoted, at := 0, false, false, 0
 	for field := range strings.FieldsSeq(sentence) {
 		if strings.Contains(field[:len(field)-1], ".") && text.IsAddress(field) {
@@ -89,6 +92,7 @@ func (e *evidence) read(sentence string, enough func() bool) error {
 		}
 	}
 	if !unquoted { // A sentence that is all quotation counts in full.
+		e.fresh /= quotedWeight
 		for i := range e.labels {
 			e.scores.values[i] /= quotedWeight
 			e.repeated[i] /= quotedWeight
@@ -119,7 +123,9 @@ func (e *evidence) add(word string, weight float32) error {
 		return nil
 	}
 	repeated := slices.Contains(e.seen[recent:], hash)
-	e.seen = append(e.seen, hash)
+	if e.seen = append(e.seen, hash); !repeated {
+		e.fresh += weight
+	}
 	weights, err := s.weights()
 	if err != nil {
 		return err

@@ -31,6 +31,9 @@ const (
 	// in that hold statedShare of it, and else for the first that holds mainShare.
 	statedShare = 0.2
 	mainShare   = 0.35
+	// A word that needs no mark leans a little to the unmarked label too. Words that have lost
+	// their marks lean further, by lostMarksLead or more on average.
+	lostMarksLead = 0.7
 )
 
 // tally is the evidence of a whole sample.
@@ -41,6 +44,9 @@ type tally struct {
 	// owned counts the bytes of the sentences that evidently have each label. A sentence
 	// that mixes languages counts in part.
 	owned [maxLabels]float64
+	// weight adds up the weights of the different words, and ownedWeight those in such sentences.
+	weight      float32
+	ownedWeight [maxLabels]float32
 }
 
 // Language returns the language of a [text.Sample]. Where stated, the sender's word for
@@ -78,7 +84,27 @@ func (m *Model) tally(sample []string) (*tally, error) {
 			}
 		}
 	}
+	t.allowPlainWords()
 	return t, nil
+}
+
+// allowPlainWords gives the unmarked label's place to the language as it is usually written,
+// if the words are ones that need no marks, as a primer's are.
+func (t *tally) allowPlainWords() {
+	best, _ := t.best(&t.scores)
+	if t.labels[best].fault != unmarked {
+		return
+	}
+	language, weight := t.labels[best].language, t.weight
+	for i, l := range t.labels {
+		if l.language != language {
+			weight -= t.ownedWeight[i]
+		}
+	}
+	if own := t.own(&t.scores, language); own >= 0 && t.scores.of(best)-t.scores.of(own) < lostMarksLead*weight {
+		t.scores.values[own] += t.lead(&t.scores, best, own)
+		t.scores.written[best] = false
+	}
 }
 
 // roughEnd returns where a line's first sentence ends, as far as that can be told
@@ -99,8 +125,9 @@ func (t *tally) add(e *evidence, bytes int) {
 		t.scores.values[i] += e.scores.values[i] - e.repeated[i]
 		t.scores.written[i] = t.scores.written[i] || e.scores.written[i]
 	}
-	t.words, t.bytes = t.words+e.words, t.bytes+bytes
+	t.words, t.bytes, t.weight = t.words+e.words, t.bytes+bytes, t.weight+e.fresh
 	if best, lead := t.best(&e.scores); lead >= enoughLead {
+		t.ownedWeight[best] += e.fresh
 		t.owned[best] += float64(bytes) * min(1, float64(lead)/float64(max(1, e.words-e.lone)))
 	}
 }

@@ -69,7 +69,7 @@ var byLanguage = map[string][]string{
 	},
 	toneless: {
 		"Con meo nho dang ngu.", "Toi di hoc.", "Hom nay troi dep, chung toi di choi cong vien.", "Con meo nho đang ngu tren ghe.",
-		"Chung tôi la hoc sinh lơp môt.",
+		"Chung tôi la hoc sinh lơp môt.", "Be co ba ba. Ba be la ba Tu. Me di cho mua ca.", "Nha em co con meo. No hay nam tren ban. Em cho no an ca.",
 	},
 	unsupported: {
 		"بچه\u200cها فردا صبح به مدرسه بروند و کتاب\u200cهای تازه بخرند.",
@@ -142,7 +142,11 @@ func TestBeginnersTextsAreNotRefused(t *testing.T) {
 			"Ben can tap. Ben can nap. Nap, Ben, nap! Tom sat on the mat.", "The man can tan. The ram ran to the dam.", "Moo, says the cow. Baa, says the sheep. Oink, oink, oink!",
 		},
 		"ar": {"لعبت مي. نامت مي.", "لعبت مي. نامت مي. قامت مي.", "رسم باسم دارا.", "جاء بابا. جاءت ماما.", "شرب رامي. نام سامي.", "دب. باب. دار. هذا دب.", "زار نادر مي. فرحت مي.", "راما تلعب. دانا تنام."},
-		"vi": {"Ba ba. Bé có ba ba.", "Bi và Na đi ra ga.", "Ba cho Nam con chim non.", "Cò. Cá. Cỏ."},
+		"vi": {
+			"Ba ba. Bé có ba ba.", "Bi và Na đi ra ga.", "Ba cho Nam con chim non.", "Cò. Cá. Cỏ.",
+			"Ba ra ao. Na ho. Con cua to. Em xem ti vi. Chim bay cao.", "Hai anh em ra sông xem ba câu cua. Con chim non bay cao. Em vui ghê.",
+			"Con ong bay quanh hoa. Hoa lan thơm. Em mang hoa cho anh.",
+		},
 	} {
 		for _, each := range texts {
 			if told, stated := tell("", each), tell(code, each); told != code || stated != code {
