@@ -227,6 +227,17 @@ func TestPassagesThatLookLikeBoilerplateStay(t *testing.T) {
 		"The Three Goats\n(Enter Troll)\nTroll: Who is on my bridge?\nGoat: It is only me.\n(Little Goat Runs Away)",
 		"دخل الأب إلى البيت.\nنظر إلى ابنه وابتسم.\n— تصبح على خير",
 		"دخل الأب إلى البيت.\nنظر إلى ابنه وابتسم.\n— صباح الخير",
+		"It was the best picture in the house, and we all knew that it had been\nPainted by Uncle Joe.",
+		"The door stood open.\nDrawn by Hunger, Fox Came.",
+		"Ben Goes Out\nBen Sees A Cow\nStory: Ben Runs Home\nPictures By The Lake\nDrawn By Oxen\nBen is glad.",
+		"My Day\nColor: Green\nI like green pears.\nMusic: Soft And Slow\nWe dance all day.",
+		"Mèo con đi chơi\nMèo con gặp thỏ\nTheo Thỏ vào rừng",
+		"Lan thích vẽ tranh.\nHọa sĩ: Cháu vẽ giỏi lắm\nLan: Cháu cảm ơn chú",
+		"عادت ليلى إلى البيت.\nوفي المساء جلست مع أمها.\nمن كتاب الطبخ تعلمت ليلى وصفة جديدة",
+		// A refrain, words in brackets, and a lesson about rights.
+		"Mia woke up early.\nContents\nHop, hop, hop\nThe frog is in the box\nHop, hop, hop",
+		"Tom woke up. [Music] filled the house. He wrote [he was = happy] in his book.",
+		"Cháu rất nhớ bà.\nNhà xuất bản Trẻ ra đời năm 1981.\nBản quyền thuộc về người làm ra cuốn truyện.\nCháu chúc bà mạnh khỏe.",
 	} {
 		if got := scoreWithText(t, s, schema.Document{Text: sent}); len(got.Skipped) > 0 {
 			t.Errorf("%q skips %+v", sent, got.Skipped)
@@ -240,6 +251,11 @@ func TestEverydayPhrasesAreSkippedWithMoreEvidence(t *testing.T) {
 		"Permission is granted for classroom use.", "Released under CC BY 4.0", "The moral right of the author has been asserted.", "No part of this book may be copied.")
 	checkWrappers(t, s, "vi", schema.SkippedImprint, "Tất cả các quyền được bảo lưu.", "Ghi rõ nguồn khi phát hành lại thông tin.")
 	checkWrappers(t, s, "ar", schema.SkippedImprint, "جميع الحقوق محفوظة.", "كافة الحقوق لدار الفراشة", "يحظر إعادة نشر القصة.")
+	checkWrappers(t, s, "vi", schema.SkippedImprint, "Bản quyền thuộc về tác giả.", "Bản quyền thuộc về nhóm làm ra cuốn truyện.")
+	checkWrappers(t, s, "vi", schema.SkippedCredits, "Theo Dân trí", "Theo Kể chuyện về Bác Hồ", "Tác giả: Nhiều người viết")
+	checkWrappers(t, s, "en", schema.SkippedCredits, "Written By Aesop", "Drawn by Ada, Tom and Lina.", "Drawn by Ada Obi, Tom Reed.", "Music: Ada")
+	checkWrappers(t, s, "en", schema.SkippedSyntax, `[gallery ids = "1,2"]`, "[gallery id=1]", "[color=red]", "[Music]")
+	checkWrappers(t, s, "ar", schema.SkippedCredits, "من كتاب كليلة ودمنة لابن المقفع")
 	checkWrappers(t, s, "en", schema.SkippedNote, "Sources\n1. Obi, A. (2019). Cats.\n2. A talk with a vet.", "Sources\n1. National Geographic Kids", "Notes\nhen: a female chicken")
 	checkWrappers(t, s, "ar", schema.SkippedNote, "المصادر\n1. ابن منظور، لسان العرب، دار صادر.")
 	checkWrappers(t, s, "ar", schema.SkippedCredits, "رسوم نادر يوسف\n§", "— محمد علي حسن", "— توفيق الحكيم", "المؤلف: سعاد الحلبي\nالرسام: نادر يوسف",
@@ -306,6 +322,9 @@ func TestAPagesFurnitureIsSkipped(t *testing.T) {
 		html("<p>You stand at the gate.</p><p><a href=a>Open it and walk in</a></p><p><a href=b>Run back home</a></p><p><a href=c>Call for your dog</a></p>"),
 		html("<p>The hen hid.</p><p><a href=a>⟦Home</a></p><p><a href=b>About us</a></p><p><a href=c>Shop⟧</a></p>"),
 		html("<aside>Left open.<p>The hen hid."),
+		html("<body><h1>The Fox</h1><footer>⟦Sunbird Books⟧<div><p>A fox lived in a wood.</p><p>He found a hat.</p></div></body>"),
+		html("<body><h1>The Fox</h1><aside><p>A fox lived in a wood.</p><p>He found a hat.</p></body>"),
+		html("<p>The hen hid.</p><footer><p>⟦Terms apply.⟧"),
 		html(`<p>نام القط. طار العصفور.</p><aside epub:type="footnote"><p>⟦ينتمي القط إلى فصيلة السنوريات من رتبة اللواحم.⟧</p></aside>`, "نام القط.", "طار العصفور."),
 		html(`<p>The hen<span class="footnote">⟦A domesticated fowl.⟧</span> hid.</p><ol role="doc-endnotes"><li>⟦See above.⟧</ol>`, "The hen hid."),
 		html(`<section epub:type="frontmatter imprint">⟦Made by volunteers.⟧</section><p>The hen hid.</p><section epub:type="colophon">⟦Set in a fine type.⟧</section>`),

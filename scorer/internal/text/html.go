@@ -254,6 +254,9 @@ func (p *page) endTag(name string) {
 			depth--
 		}
 		hidden = p.open[depth].silent
+		if region := p.open[depth].region; region > 0 {
+			p.regions[region-1].unclosed = false
+		}
 		p.closeTo(depth)
 	}
 	if isBlock(name) && !hidden {

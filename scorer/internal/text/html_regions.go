@@ -39,6 +39,8 @@ type region struct {
 	guessed bool
 	// nested is set if it lies in the page's content or in a section of it.
 	nested bool
+	// unclosed is set on a footer or the like until its own end tag is read.
+	unclosed bool
 	// The page's counts when it opened, and once it has closed, those within it.
 	landmarks
 }
@@ -99,6 +101,7 @@ func (p *page) openRegion(name string, a attributes) int {
 		p.prose.space()
 	}
 	r.landmarks, r.nested = p.seen, p.counts["main"]+p.counts["article"]+p.counts["section"] > 0
+	r.unclosed = partOf(name) != "" && r.part != mainPart
 	p.regions = append(p.regions, r)
 	return len(p.regions)
 }
@@ -158,7 +161,11 @@ func (p *page) skips() []Skip {
 		}
 	}
 	var skips, mains []Skip
+	lastLetter := strings.LastIndexFunc(text, isLetter)
 	for _, r := range p.regions {
+		if r.unclosed && r.End > lastLetter {
+			r.Span = r.ownLine(text)
+		}
 		switch {
 		case r.End <= r.Start:
 		case r.part == mainPart:
@@ -173,6 +180,17 @@ func (p *page) skips() []Skip {
 		}
 	}
 	return MergeSkips(text, skips)
+}
+
+// ownLine returns what surely belongs to a region that was left open to the end of the page:
+// its first line, unless that is a sentence with more after it.
+func (r region) ownLine(text string) Span {
+	all := r.trimmed(text)
+	line, _, more := strings.Cut(all.Of(text), "\n")
+	if more && EndsSentence(line) {
+		return Span{}
+	}
+	return Span{all.Start, all.Start + len(line)}
 }
 
 func (r region) isSkipped(isSite bool) bool {

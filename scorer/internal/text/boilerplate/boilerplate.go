@@ -159,7 +159,7 @@ func (l *line) judge() verdict {
 	if len(l.tokens) == 0 || l.exclaims() && !l.hasAddress {
 		return verdict{}
 	}
-	if l.tokens[0].Start == 0 && l.kinds&^(Joiner|Narrative|Grammar|Invitation) == 0 && !l.hasAddress {
+	if l.tokens[0].Start == 0 && l.kinds&^(Joiner|Narrative|Grammar|Invitation|Preposition|Conjunction) == 0 && !l.hasAddress {
 		return l.filler()
 	}
 	var best verdict

@@ -79,6 +79,8 @@ func (l *line) byline() verdict {
 	switch {
 	case !name.isNames() || name.small > 0 && l.stopped(), bare && first.kind.is(Time):
 		return verdict{}
+	case name.caseless == 0 && l.stopped() && !name.digits && size+2 < len(l.tokens) && l.before(size+1) == ", " && !l.kinds.is(Conjunction|Citation):
+		return verdict{schema.SkippedCredits, beside} // It may open a sentence: "Drawn by Hunger, Fox Came."
 	case name.caseless == 0 && !bare:
 		return verdict{schema.SkippedCredits, anywhere}
 	case name.caseless == 0 && name.capitals > 1 && name.small == 0 && !first.kind.is(Joiner):
@@ -143,6 +145,8 @@ func (l *line) signature() verdict {
 	switch {
 	case w.clause || stopped && (!cites || w.small > 1 || w.caseless > 0 && !w.digits && !last.kind.is(Citation) || w.capitals < 3 && w.small > 0):
 		return verdict{}
+	case first.kind.is(Source) && w.capitals == 2 && w.small > 0 && !w.digits && l.kinds.is(Preposition) && !l.kinds.is(Citation) && !strings.ContainsAny(l.text, quotes):
+		return verdict{} // "Theo" also means "follow", and then the line says where to.
 	case w.caseless > 0 && w.isNames() && (first.kind.is(Source) || namesPublisher || dashed && w.caseless > 1 && w.caseless <= 3 && !l.hasPreposition(0)),
 		cites && (w.capitals >= w.small || w.digits || strings.ContainsAny(l.before(1), quotes)),
 		w.isNames() && w.small+w.caseless == 0 && (dashed || first.kind.is(NameStart) && w.capitals > 1):

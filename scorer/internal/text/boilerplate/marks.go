@@ -13,8 +13,9 @@ const maxMark = 4 << 10
 
 var (
 	// shortcode matches a closing tag, a tag with attributes, and a name that no stage direction has.
-	shortcode = text.LazyRegexp(`^\[(?:/[a-zA-Z][\w-]*|[a-zA-Z][\w-]*(?:(?: [^\[\]=]{0,40})?=[^\[\]]*| ?/)|[a-z][a-z0-9]*_[\w-]+|gallery|contact-form|sitemap|playlist|audio|video|toc|TOC|more|hr)\]$`)
+	shortcode = text.LazyRegexp(`^\[(?:/[a-zA-Z][\w-]*|[a-zA-Z][\w-]*(?:(?: [^\[\]=]{0,40})?(?:[^\[\]= ]=|= ?["'])[^\[\]]*|=[^\[\]]*| ?/)|[a-z][a-z0-9]*_[\w-]+|gallery|contact-form|sitemap|playlist|audio|video|toc|TOC|more|hr)\]$`)
 	tagName   = text.LazyRegexp(`^\[([a-zA-Z][\w-]*)[^\[\]]*\]$`)
+	subject   = text.LazyRegexp(`^\[\p{Lu}\p{Ll}+\] \p{Ll}`)
 	// template matches a tag of a site generator, or a variable.
 	template = text.LazyRegexp(`^(?:\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\})`)
 
@@ -57,12 +58,22 @@ func (s *search) marks() []text.Skip {
 			break
 		}
 		at += distance
-		if size, reason := s.markAt(s.text[at:min(len(s.text), at+maxMark)]); size > 0 {
+		if size, reason := s.markAt(s.text[at:min(len(s.text), at+maxMark)]); size > 0 && !s.isSubject(at, at+size) {
 			inline = append(inline, text.Skip{Span: text.Span{Start: at, End: at + size}, Reason: reason, Inline: true})
 			at += size - 1
 		}
 	}
 	return text.MergeSkips(s.text, skips, inline)
+}
+
+// isSubject reports whether a mark is one word that begins a sentence, which goes on in
+// lower case: "[Music] filled the house."
+func (s *search) isSubject(start, end int) bool {
+	if !subject().MatchString(s.text[start:min(len(s.text), end+8)]) || isClosedLater(s.text[start:end], s.text[start:min(len(s.text), start+maxMark)]) {
+		return false
+	}
+	before := strings.TrimRight(s.text[max(0, start-16):start], " ")
+	return before == "" || strings.HasSuffix(before, "\n") || text.EndsSentence(before)
 }
 
 // markAt returns the size of the mark that begins a text, or 0.

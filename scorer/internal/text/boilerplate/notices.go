@@ -20,7 +20,7 @@ func (l *line) notice() verdict {
 	case l.isEveryday():
 		return verdict{schema.SkippedImprint, when(formula >= 0, besideImprint)}
 	case formula >= 0 && (prefix.words() == 0 && !prefix.clause || prefix.isNames()):
-		return verdict{schema.SkippedImprint, anywhere}
+		return verdict{schema.SkippedImprint, atStart | atEnd | beside | when(legal > 1 || !l.explains(formula), anywhere)}
 	case !l.kinds.is(Restriction | Notice), strings.ContainsAny(l.text, quotes) && !l.kinds.is(Self):
 		return verdict{}
 	case l.kinds.is(Self) && (legal >= 2 && 8*legal >= len(l.tokens) || l.kinds.is(Notice)), dense && legal >= 3 && l.kinds.is(Notice):
@@ -42,6 +42,16 @@ func (l *line) isEveryday() bool {
 	}
 	rest := l.wording(at+1, len(l.tokens))
 	return rest.clause || rest.words() > 0 && !rest.digits && (rest.caseless > 0 || !rest.isNames())
+}
+
+// explains reports whether a sentence goes on from its formula at some length, and names no
+// owner, year or work, as a lesson about rights does.
+func (l *line) explains(formula int) bool {
+	if formula >= len(l.tokens) || !l.tokens[formula].kind.is(Notice) || l.kinds.is(Self) {
+		return false
+	}
+	rest := l.wording(formula+1, len(l.tokens))
+	return l.stopped() && rest.small >= 5 && rest.capitals == 0 && !hasDigit(l.text)
 }
 
 // narrates reports whether the line has a word of a story, other than as part of a name.

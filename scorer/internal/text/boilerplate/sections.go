@@ -128,6 +128,9 @@ func (s *search) contentsEnd(from int) int {
 		}
 		firstRepeat = min(firstRepeat, repeat)
 	}
+	if end == from+1 { // One line that comes again is a refrain.
+		return from
+	}
 	return end
 }
 

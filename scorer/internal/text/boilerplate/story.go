@@ -12,8 +12,13 @@ import (
 // nearby is how many lines on either side can show that a line belongs to the story.
 const nearby = 4
 
-// speech matches a speaker's line in a script with capitals.
-var speech = text.LazyRegexp(`^\p{Lu}\pL*(?: \pL+){0,2}: \p{Lu}.*[.!?…]$`)
+var (
+	// speech matches a speaker's line in a script with capitals, and reply one that needs no stop.
+	speech = text.LazyRegexp(`^\p{Lu}\pL*(?: \pL+){0,2}: \p{Lu}.*[.!?…]$`)
+	reply  = text.LazyRegexp(`^\p{Lu}\pL*(?: \pL+){0,2}: \p{Lu}\pL* \p{Ll}`)
+	// titleCase matches three or more words that each have a capital.
+	titleCase = text.LazyRegexp(`^(?:\p{Lu}\p{Ll}*[:,]? ){2,}\p{Lu}\p{Ll}*[.!?]?$`)
+)
 
 // keepStoryLines takes back the verdicts on lines that have the shape of a credit, where
 // the lines around them show otherwise.
@@ -24,9 +29,9 @@ func (s *search) keepStoryLines() {
 			continue
 		}
 		switch s.line.read(u.Of(s.text), s.phrases); {
-		case s.isTurn(i), s.isStageDirection(i), s.beginsSentence(i):
+		case s.isTurn(i), s.isStageDirection(i), s.beginsSentence(i), s.endsSentence(i), s.isInTitleCaseStory(i):
 			u.verdict = verdict{}
-		case !u.skipped() && s.namesCharacter(i):
+		case !u.skipped() && (s.namesCharacter(i) || s.tellsOfCharacter(i)), s.labelsPlainWords(i):
 			u.places &= beside
 		}
 	}
@@ -44,11 +49,16 @@ func (s *search) lineAt(i int) string {
 func (s *search) isProse(i int) bool { return s.lineAt(i) != "" && s.units[i].places == 0 }
 
 // isTurn reports whether the line that was read is one of a play whose speaker is an author
-// or the like: among the labelled lines around it, someone speaks again after another.
+// or the like: it is beside a reply, or someone around it speaks again after another.
 func (s *search) isTurn(i int) bool {
 	size, kinds := s.line.label()
-	if w := s.line.wording(size, len(s.line.tokens)); !kinds.is(Person) || w.digits || w.caseless == 0 && w.isNames() {
+	w := s.line.wording(size, len(s.line.tokens))
+	if !kinds.is(Person) || w.digits || w.caseless == 0 && w.isNames() {
 		return false
+	}
+	replies := func(i int) bool { return s.isProse(i) && reply().MatchString(s.lineAt(i)) }
+	if w.small > w.capitals && (replies(i-1) || replies(i+1)) {
+		return true
 	}
 	from := i
 	for from > i-nearby && strings.Contains(s.lineAt(from-1), ":") {
@@ -90,10 +100,79 @@ func (s *search) namesCharacter(i int) bool {
 	if len(l.tokens) < 2 || !l.tokens[0].kind.is(Everyday) || l.endsLabel(0) {
 		return false
 	}
+	return s.countNearby(i, func(line string) bool { return strings.Contains(line, l.tokens[1].Of(l.text)) }) > 0
+}
+
+// countNearby counts the lines around a unit that pass a test, and are no credits or the like.
+func (s *search) countNearby(i int, passes func(line string) bool) (n int) {
 	for j := i - nearby; j <= i+nearby; j++ {
-		if s.isProse(j) && strings.Contains(s.lineAt(j), l.tokens[1].Of(l.text)) {
-			return true
+		if line := s.lineAt(j); line != "" && s.units[j].places&^enclosed == 0 && passes(line) {
+			n++
 		}
 	}
-	return false
+	return n
+}
+
+// usesNearby counts the lines of the story around a unit that have a word.
+func (s *search) usesNearby(i int, word string) int {
+	return s.countNearby(i, func(line string) bool {
+		for span := range text.Words(line) {
+			if span.Of(line) == word {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// endsSentence reports whether the line that was read has the stop of a sentence that the
+// line above breaks off, at a word such as "was".
+func (s *search) endsSentence(i int) bool {
+	above := s.lineAt(i - 1)
+	if !s.isProse(i-1) || len(above) < wrappedWidth || !s.line.stopped() || strings.ContainsAny(s.line.text, ":([") ||
+		strings.Count(s.text[s.units[i-1].End:s.units[i].Start], "\n") != 1 {
+		return false
+	}
+	return s.phrases[above[strings.LastIndexByte(above, ' ')+1:]+" "].is(Grammar | Conjunction)
+}
+
+// isInTitleCaseStory reports whether the line that was read stands among lines that give every
+// word a capital, and has nothing else of a credit: "Pulled By Horses" has no full name.
+func (s *search) isInTitleCaseStory(i int) bool {
+	l := &s.line
+	size, kinds := l.label()
+	for size > 0 && l.tokens[size-1].kind.is(Joiner) {
+		size--
+	}
+	if size == 0 || size == len(l.tokens) || !titleCase().MatchString(l.text) || s.countNearby(i, titleCase().MatchString) < 2 {
+		return false
+	}
+	first := l.tokens[size]
+	if l.endsLabel(size - 1) {
+		return !kinds.is(Role) && s.usesNearby(i, first.Of(l.text)) > 1
+	}
+	return kinds.is(Byline) && (size+1 == len(l.tokens) || size+2 == len(l.tokens) && first.kind.is(Joiner))
+}
+
+// labelsPlainWords reports whether the line that was read has a label that may head prose, and
+// no name: one word that the story has in lower case, or words with "And" between.
+func (s *search) labelsPlainWords(i int) bool {
+	l := &s.line
+	size, kinds := l.label()
+	if !kinds.is(Work) || kinds.is(Role) || !l.endsLabel(size-1) {
+		return false
+	}
+	value := l.tokens[size:]
+	return len(value) == 1 && unicode.IsUpper(value[0].first) && s.usesNearby(i, strings.ToLower(value[0].Of(l.text))) > 0 ||
+		len(value) == 3 && value[1].kind.is(Conjunction) && unicode.IsUpper(value[1].first)
+}
+
+// tellsOfCharacter reports whether the line that was read begins as a source does, but runs on
+// with a word of the story inside it: "من كتاب الطبخ تعلمت ليلى وصفة".
+func (s *search) tellsOfCharacter(i int) bool {
+	l := &s.line
+	if w := l.wording(0, len(l.tokens)); !l.tokens[0].kind.is(Source) || l.tokens[0].Start > 0 || l.kinds.is(Citation) || w.digits || w.longestRun < 4 {
+		return false
+	}
+	return slices.ContainsFunc(l.tokens[2:len(l.tokens)-1], func(t token) bool { return t.kind == 0 && s.usesNearby(i, t.Of(l.text)) > 0 })
 }

@@ -56,6 +56,8 @@ const (
 	// Preposition and Time show that words are no name, where no colon says so: "على", "Monday".
 	Preposition
 	Time
+	// Conjunction has no capital between names: "and".
+	Conjunction
 	// Person is a Role that can also speak in a play: "Author".
 	Person
 	// Everyday marks a Notice, a Byline or a NotesHeading that prose uses too, and that
