@@ -19,9 +19,10 @@ func annotate(c *chunk) error {
 			return err
 		}
 	}
+	above := c.wordsAbove()
 	for i, at := range c.indexes {
 		s, analysis := &c.sentences[at], &c.analyses[i]
-		if words := listWords(analysis, lexicon, c.wants.wordsAbove); words != nil {
+		if words := listWords(analysis, lexicon, above); words != nil {
 			s.detailed().listed = words
 		}
 		if c.wants.counts {
@@ -37,6 +38,19 @@ func annotate(c *chunk) error {
 		}
 	}
 	return nil
+}
+
+// wordsAbove returns the level above which the chunk's words may be needed. The document's
+// hardest sentence is at least as hard as the chunk's, so its ceiling falls no further than that.
+func (c *chunk) wordsAbove() int {
+	if !c.wants.mayFall {
+		return c.wants.wordsAbove
+	}
+	hardest := 2 // Another chunk may have such a sentence, even if this one is all level 1.
+	for i := range c.sentences {
+		hardest = max(hardest, c.sentences[i].Level)
+	}
+	return lowered(c.wants.wordsAbove, hardest)
 }
 
 func (s *sentence) detailed() *details {

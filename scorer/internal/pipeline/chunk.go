@@ -1,11 +1,10 @@
 package pipeline
 
 import (
+	"math"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-
-	"math"
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/infer"
@@ -40,7 +39,9 @@ type wants struct {
 	// known is a hash of the document's known words.
 	known uint64
 	// wordsAbove is the level above which words are listed.
-	wordsAbove                                  int
+	wordsAbove int
+	// mayFall says that wordsAbove is a ceiling which checkTarget may yet lower.
+	mayFall                                     bool
 	probabilities, diacritics, counts, analysis bool
 	reasons, suggestions                        bool
 }
@@ -68,7 +69,7 @@ func (d *doc) wants() wants {
 	case w.suggestions && d.ceiling == noneAbove:
 		w.wordsAbove = 1
 	default:
-		w.wordsAbove = d.ceiling
+		w.wordsAbove, w.mayFall = d.ceiling, d.TargetGrade != nil
 	}
 	return w
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 )
 
+// maxProcliticBytes is the offset of the last letter that may be a proclitic: the third, in Arabic.
 const maxProcliticBytes = 4
 
 // knownWords holds the forms and the lemmas of the words that the reader knows.

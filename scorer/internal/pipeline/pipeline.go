@@ -66,7 +66,6 @@ type doc struct {
 type stage func(*doc) error
 
 func (p *Pipeline) stages() []stage {
-	scoreSentences := eachChunk(analyze, featurize, predict, annotate, explain)
 	return []stage{
 		extract,
 		checkFormat,
@@ -76,10 +75,10 @@ func (p *Pipeline) stages() []stage {
 		readOptions,
 		split,
 		p.skipForeign,
-		scoreSentences,
+		eachChunk(analyze, featurize, predict, annotate, explain),
 		classify,
 		aggregate,
-		checkTarget(scoreSentences),
+		checkTarget,
 		render,
 		renderSkipped,
 		renderWordless,

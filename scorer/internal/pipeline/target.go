@@ -6,29 +6,29 @@ import (
 	"github.com/readlevel/readlevel/schema"
 )
 
-// checkTarget returns the stage that says whether the document meets its target. An unmet
-// one always has a sentence to change. So where a text misses its grade with no sentence
-// above that grade's ceiling, the ceiling comes down to just below the hardest sentences.
-func checkTarget(scoreSentences stage) stage {
-	return func(d *doc) error {
-		if d.ceiling == noneAbove {
-			return nil
-		}
-		met := d.result.Level <= d.ceiling
-		if d.TargetGrade != nil {
-			met = int(math.Round(*d.result.Grade)) <= *d.TargetGrade
-			if hardest := d.evidence.Sentences[0].Level; !met && 1 < hardest && hardest <= d.ceiling {
-				before := d.wants()
-				if d.ceiling = hardest - 1; d.wants() != before { // More words are above it.
-					if err := scoreSentences(d); err != nil {
-						return err
-					}
-				}
-			}
-		}
-		d.result.Target = d.target(met)
+// checkTarget says whether the document meets its target. An unmet one always has a
+// sentence to change. So where a text misses its grade with no sentence above that
+// grade's ceiling, the ceiling comes down to just below the hardest sentences.
+func checkTarget(d *doc) error {
+	if d.ceiling == noneAbove {
 		return nil
 	}
+	met := d.result.Level <= d.ceiling
+	if d.TargetGrade != nil {
+		if met = int(math.Round(*d.result.Grade)) <= *d.TargetGrade; !met {
+			d.ceiling = lowered(d.ceiling, d.evidence.Hardest())
+		}
+	}
+	d.result.Target = d.target(met)
+	return nil
+}
+
+// lowered returns a ceiling that a sentence of the hardest level is above, unless that is level 1.
+func lowered(ceiling, hardest int) int {
+	if hardest == 1 {
+		return ceiling
+	}
+	return min(ceiling, hardest-1)
 }
 
 func (d *doc) target(met bool) *schema.Target {
