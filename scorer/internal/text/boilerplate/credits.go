@@ -109,12 +109,18 @@ func (l *line) bracketed() verdict {
 		return verdict{schema.SkippedCredits, anywhere}
 	case stopped || w.clause && (!sourced || l.tokens[0].kind.is(Joiner|Byline)):
 		return verdict{}
-	case w.capitals > 1 && w.small+w.caseless == 0 && !l.tokens[0].kind.is(Joiner) && strings.ContainsFunc(l.text, unicode.IsLower):
+	case l.isBareName(w):
 		return verdict{schema.SkippedCredits, anywhere}
 	case sourced, w.isNames() && (w.caseless == 0 && !l.tokens[0].kind.is(Joiner) || w.caseless > 1 && w.caseless <= 4 && !isVerb(l.tokens[0].first) && !strings.ContainsAny(l.text, "،,-–/")):
 		return verdict{schema.SkippedCredits, closing}
 	}
 	return verdict{}
+}
+
+// isBareName reports whether the line, given its wording, is a name of several words and no
+// more. A line in capitals throughout shows no name.
+func (l *line) isBareName(w wording) bool {
+	return w.capitals > 1 && w.small+w.caseless == 0 && !l.tokens[0].kind.is(Joiner) && strings.ContainsFunc(l.text, unicode.IsLower)
 }
 
 // isVerb reports whether an Arabic word begins as the verb of a stage direction does.
@@ -166,7 +172,7 @@ func (l *line) filler() verdict {
 	case w.clause || l.stopped() && w.small+w.caseless > 0:
 		return verdict{}
 	case w.digits && !l.isNumbered() && w.capitals >= w.small, labelled && !l.stopped() && w.capitals > w.small,
-		w.capitals > 1 && w.small+w.caseless == 0 && !l.tokens[0].kind.is(Joiner) && strings.ContainsFunc(l.text, unicode.IsLower) && !l.stopped():
+		l.isBareName(w) && !l.stopped():
 		return verdict{schema.SkippedImprint, enclosed}
 	}
 	return verdict{}
