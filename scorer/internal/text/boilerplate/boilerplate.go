@@ -140,7 +140,7 @@ func (s *search) continues(u unit) bool {
 	}
 	last, first := s.units[len(s.units)-1], s.line.tokens[0]
 	above := last.Of(s.text)
-	if last.places&^enclosed != 0 || first.Start > 0 || strings.Count(s.text[last.End:u.Start], "\n") != 1 || text.EndsSentence(above) ||
+	if last.suspect() || first.Start > 0 || strings.Count(s.text[last.End:u.Start], "\n") != 1 || text.EndsSentence(above) ||
 		len(above) < 8*wrappedWidth && utf8.RuneCountInString(above) < wrappedWidth {
 		return false
 	}
@@ -151,7 +151,7 @@ func (s *search) continues(u unit) bool {
 	if size, _ := s.line.label(); unicode.IsLower(first.first) {
 		return size == 0 || !s.line.endsLabel(size-1)
 	}
-	return last.mixed && u.places&^enclosed == 0 && !unicode.IsUpper(first.first) && s.line.kinds.is(Restriction|Legal|Self|Notice)
+	return last.mixed && !u.suspect() && !unicode.IsUpper(first.first) && s.line.kinds.is(Restriction|Legal|Self|Notice)
 }
 
 // judge applies the rules that need a whole line or sentence.
@@ -205,11 +205,11 @@ func (s *search) splitMixed() error {
 					sentence.verdict = s.line.notice().or(sentence.verdict)
 				}
 			}
-			if s.units, found = append(s.units, sentence), found || sentence.places&^enclosed != 0; len(s.units) > 2*schema.MaxSentences {
+			if s.units, found = append(s.units, sentence), found || sentence.suspect(); len(s.units) > 2*schema.MaxSentences {
 				return schema.TooManySentences()
 			}
 		}
-		if !found || u.places&^enclosed != 0 && !slices.ContainsFunc(s.units[from:], func(u unit) bool { return u.skipped() }) {
+		if !found || u.suspect() && !slices.ContainsFunc(s.units[from:], func(u unit) bool { return u.skipped() }) {
 			s.units = append(s.units[:from], u)
 		}
 	}

@@ -106,7 +106,7 @@ func (s *search) namesCharacter(i int) bool {
 // countNearby counts the lines around a unit that pass a test, and are no credits or the like.
 func (s *search) countNearby(i int, passes func(line string) bool) (n int) {
 	for j := i - nearby; j <= i+nearby; j++ {
-		if line := s.lineAt(j); line != "" && s.units[j].places&^enclosed == 0 && passes(line) {
+		if line := s.lineAt(j); line != "" && !s.units[j].suspect() && passes(line) {
 			n++
 		}
 	}

@@ -46,6 +46,9 @@ type verdict struct {
 
 func (v verdict) skipped() bool { return v.places&anywhere != 0 }
 
+// suspect reports whether a line may be boilerplate for more than standing among credits.
+func (v verdict) suspect() bool { return v.places&^enclosed != 0 }
+
 // or joins two rules' verdicts. The first reason stands unless only the second is sure.
 func (v verdict) or(other verdict) verdict {
 	if v.places == 0 || other.skipped() && !v.skipped() {
