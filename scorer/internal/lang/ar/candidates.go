@@ -165,9 +165,11 @@ func (c *candidate) state() string {
 }
 
 // pattern writes _ for each letter that can only belong to a root, so that مكتوب
-// and مشروب are both م__و_.
-func pattern(word string) string {
-	masked := make([]byte, 0, 32)
+// and مشروب are both م__و_. It is short enough to be inlined, so a pattern that is
+// only hashed stays off the heap.
+func pattern(word string) string { return string(appendPattern(make([]byte, 0, 32), word)) }
+
+func appendPattern(masked []byte, word string) []byte {
 	for i, r := range word {
 		last := i+letterBytes == len(word)
 		switch {
@@ -180,7 +182,7 @@ func pattern(word string) string {
 			masked = append(masked, '_')
 		}
 	}
-	return string(masked)
+	return masked
 }
 
 // edges returns a word's first and last two letters.
