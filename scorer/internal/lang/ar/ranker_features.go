@@ -47,12 +47,13 @@ func (f *frequencies) appendFeatures(buckets []uint32, form string, c *candidate
 		return f.appendPlainFeatures(buckets, form, c)
 	}
 	rest := form[letterBytes:]
+	restBand := f.band(rest)
 	features := featureList{buckets: buckets, template: 1 << 9}
 	features.add()
 	features.add(hashOf(form))
 	features.add(len(form))
-	features.add(f.band(rest) / 2)
-	features.add(max(f.band(rest)-f.band(form)+4, 0))
+	features.add(restBand / 2)
+	features.add(max(restBand-f.band(form)+4, 0))
 	return f.appendPlainFeatures(features.buckets, rest, &plain)
 }
 
