@@ -1,7 +1,7 @@
 // Package lang says what the scorer needs of a language. A language is one
 // package that returns a [Language], and one bundle that levels it.
 //
-// It may import schema, bundle and text, and no language's own package.
+// It may import schema, bundle, infer, text and boilerplate, and no language's own package.
 package lang
 
 import (

@@ -6,7 +6,7 @@
 // syntax or cohesion. One that holds "total" grows with a passage's length, and
 // one that holds "distinct" drifts with it. The others do neither.
 //
-// It may import language, bundle and tagger, and no language's own package.
+// It may import lang, bundle and tagger, and no language's own package.
 package stats
 
 import (
@@ -48,7 +48,7 @@ var origins = [...]struct {
 	name string
 }{{tagger.Sino, "sino"}, {tagger.Borrowed, "borrowed"}, {tagger.Dialect, "dialect"}}
 
-// New returns a Extractor. A word list in levels, which may be nil, takes the
+// New returns an Extractor. A word list in levels, which may be nil, takes the
 // place of what the language's lexicon says: easy-words.txt, easy-syllables.txt,
 // sino-words.txt, borrowed-words.txt or dialect-words.txt.
 func New(scheme Scheme, levels *bundle.Bundle) (*Extractor, error) {

@@ -2,7 +2,7 @@
 // finds each word's clitics, lemma and part of speech in context. It also
 // restores vowel marks, and counts what the formulas need.
 //
-// It may import schema, bundle, formula, graph, language and text.
+// It may import schema, bundle, features, formula, infer, lang, text and boilerplate.
 package ar
 
 import (

@@ -27,7 +27,7 @@ type candidate struct {
 	guessed              bool
 }
 
-// candidates lists the analyses of a normalised token, in the buffer of buffer.
+// candidates lists the analyses of a normalised token, reusing the memory of buffer.
 // There is at least one.
 func (l *lexicon) candidates(buffer []candidate, form string, class class) []candidate {
 	found := buffer[:0]

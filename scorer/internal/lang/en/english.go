@@ -1,7 +1,7 @@
 // Package en brings English: its words and their tags, its features and
 // its counts for the formulas.
 //
-// It may import schema, bundle, text, language, tagger, measure and formula.
+// It may import schema, bundle, text, boilerplate, lang, tagger, stats and formula.
 package en
 
 import (

@@ -8,7 +8,7 @@ import (
 
 // A word's arc outputs are a score for being the root, a score for each span of
 // distances to a head on its left and then on its right, and two vectors: what
-// it query in a head and what it offers as one.
+// it seeks in a head and what it offers as one.
 const (
 	distanceBuckets = 7
 	vectorSize      = 24

@@ -2,7 +2,7 @@
 // sentence into units, and one small graph then joins them into words, tags the
 // words and gives each a head.
 //
-// It may import language, text, bundle and graph, and no language's own package.
+// It may import lang, features, text, bundle and infer, and no language's own package.
 package tagger
 
 import (

@@ -16,9 +16,9 @@ import (
 type Tokenizer struct {
 	// Titles are abbreviations that keep their full stop, as initials do.
 	Titles []string
-	// Spell, if set, corrects a unit's lower-case letters in id.
+	// Spell, if set, corrects a unit's lower-case letters in place.
 	Spell func(letters []rune)
-	// Fold, if set, then picks one of several correct spellings, in id, and
+	// Fold, if set, then picks one of several correct spellings, in place, and
 	// reports whether it changed any. A Form is folded and a Lemma is not.
 	Fold func(letters []rune) bool
 }

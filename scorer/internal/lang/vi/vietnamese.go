@@ -1,7 +1,7 @@
 // Package vi brings Vietnamese: its spelling, its words and their tags,
 // its features and its counts for the formulas.
 //
-// It may import schema, bundle, text, language, tagger, measure and formula.
+// It may import schema, bundle, text, boilerplate, lang, tagger, stats and formula.
 package vi
 
 import (
