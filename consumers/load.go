@@ -17,10 +17,11 @@ func (l *documentLane) load(ctx context.Context, d *delivery, doc *schema.Docume
 		return doc, l.reserve(ctx, d, fileText, readingMemory(int64(len(doc.File))))
 	}
 	work := countWorkload(doc)
-	if err := l.budget.check(work.memory(doc)); err != nil {
+	memory := work.memory(doc)
+	if err := l.budget.check(memory); err != nil {
 		return nil, err
 	}
-	return doc, l.reserve(ctx, d, work.bytes, work.memory(doc))
+	return doc, l.reserve(ctx, d, work.bytes, memory)
 }
 
 func (l *documentLane) reserve(ctx context.Context, d *delivery, text, memory int64) (err error) {
@@ -71,6 +72,7 @@ func (l *documentLane) loadEntry(ctx context.Context, d *delivery, pointer *sche
 		return doc, err
 	}
 	work := countWorkload(doc)
-	d.memory.lower(work.bytes, work.memory(doc))
-	return doc, l.budget.check(work.memory(doc))
+	memory = work.memory(doc)
+	d.memory.lower(work.bytes, memory)
+	return doc, l.budget.check(memory)
 }
