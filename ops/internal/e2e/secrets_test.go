@@ -2,11 +2,10 @@ package e2e
 
 import (
 	"bytes"
-	"io"
-	"net/http"
+	"maps"
 	"net/http/httptest"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/readlevel/readlevel/schema"
@@ -14,20 +13,15 @@ import (
 
 func TestSecretsAndTextNeverReachLogsOrTelemetry(t *testing.T) {
 	const secret, word = "open-sesame", "زنجبيل"
-	var mu sync.Mutex
-	var exported bytes.Buffer
-	otlp := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		mu.Lock()
-		defer mu.Unlock()
-		_, _ = io.Copy(&exported, r.Body)
-	}))
-	defer otlp.Close()
+	otlp := &collector{bodies: map[string][][]byte{}}
+	endpoint := httptest.NewServer(otlp)
+	defer endpoint.Close()
 
 	bed := newTestbed(t)
 	server := must(bed.StartServer(t.Context(), "--user", "worker", "--pass", secret))(t)
 	url := strings.Replace(server.URL, "//", "//worker:"+secret+"@", 1)
 	worker := must(bed.StartWorker(t.Context(), "READLEVEL_NATS_URL="+url, "READLEVEL_LOG_LEVEL=debug",
-		"OTEL_EXPORTER_OTLP_ENDPOINT="+otlp.URL, "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf", "OTEL_EXPORTER_OTLP_HEADERS=key="+secret))(t)
+		"OTEL_EXPORTER_OTLP_ENDPOINT="+endpoint.URL, "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf", "OTEL_EXPORTER_OTLP_HEADERS=key="+secret))(t)
 	server.Kill() // So that the worker logs an outage.
 	if err := server.Start(t.Context()); err != nil {
 		t.Fatal(err)
@@ -53,13 +47,13 @@ func TestSecretsAndTextNeverReachLogsOrTelemetry(t *testing.T) {
 	acme.await(schema.Metrics, func(length uint64) bool { return length > 0 })
 	refused, _ := bed.Command(t.Context(), []string{"READLEVEL_NATS_URL=" + strings.Replace(url, secret, secret+"!", 1)}, "dead", "list").CombinedOutput()
 
-	mu.Lock()
-	defer mu.Unlock()
+	endpoint.Close()
+	exported := bytes.Join(slices.Concat(slices.Collect(maps.Values(otlp.bodies))...), nil)
 	for _, told := range []struct{ where, text, mustHave string }{
 		{"the log", worker.Log(), "lost the connection"},
 		{"/metrics", page, "unknown_field"},
 		{"the metrics stream", string(acme.stored(schema.Metrics)[0].Data), "readlevel."},
-		{"OTLP", exported.String(), "process readlevel.drafts"},
+		{"OTLP", string(exported), "process readlevel.drafts"},
 		{"a refused command", string(refused), "refuses the login"},
 	} {
 		if strings.Contains(told.text, secret) || strings.Contains(told.text, word) || !strings.Contains(told.text, told.mustHave) {
