@@ -78,7 +78,7 @@ func TestReplaySendsTheOriginalPastDeduplication(t *testing.T) {
 				t.Errorf("a repeated replay made document %d", repeated)
 			}
 
-			// It fails again, but an queue that is replaying does not see the new letter.
+			// It fails again, but a queue that is replaying does not see the new letter.
 			natstest.StartWorker(t, js.Conn())
 			awaitEmptyQueue(t, js)
 			if old, now := letters(t, queue, ""), letters(t, must(consumers.OpenDeadLetterQueue(t.Context(), js.Conn(), consumers.DefaultConfig())), ""); len(old) != 0 || len(now) != 1 {

@@ -97,10 +97,7 @@ func TestASequenceThatRestartsIsNotTakenForADuplicate(t *testing.T) {
 	if err := f.js.DeleteStream(t.Context(), prefix.Stream(schema.Documents)); err != nil {
 		t.Fatal(err)
 	}
-	f.await("the stream is back", func() bool {
-		_, err := f.js.Stream(t.Context(), prefix.Stream(schema.Documents))
-		return err == nil
-	})
+	f.awaitStream(prefix.Stream(schema.Documents))
 	if second := f.send("acme", document("after")); second != first {
 		t.Fatalf("the sequence did not restart: %d and %d", first, second)
 	}
