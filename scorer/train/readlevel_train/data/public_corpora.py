@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from readlevel_train import worker
-from readlevel_train.arrays import Ints
+from readlevel_train.arrays import Floats, Ints
 from readlevel_train.data import labelled_documents, splits, tables
 from readlevel_train.worker import Json
 
@@ -83,6 +83,12 @@ def onestop(data: Path) -> Labelled:
     groups, hashes = np.unique(articles, return_inverse=True)[1], _hashes(articles.tolist())
     texts = [row["text"] for row in rows]
     return Labelled("en", texts, levels, groups, hashes % FOLDS, hashes // FOLDS % 2 == 1)
+
+
+def cefr_sentences(data: Path) -> tuple[list[str], Floats]:
+    """Return CEFR-SP's sentences and the mean of their two teachers' levels."""
+    rows = [line.split("\t") for line in tables.read_text(data / "en/cefr-sp-wikiauto.tsv.xz").splitlines()]
+    return [row[0] for row in rows], np.array([row[1:] for row in rows], float).mean(axis=1)
 
 
 def _hashes(names: list[str]) -> Ints:

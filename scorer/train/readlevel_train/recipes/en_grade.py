@@ -1,6 +1,7 @@
 """Rebuilds en-grade, the default English level bundle."""
 
 import argparse
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -95,7 +96,6 @@ def _grades(final: Bundle, texts: list[str]) -> Floats:
 
 
 def _cefr_sentences(data: Path, held_out: bool) -> tuple[list[str], Floats]:
-    """Return sentences of CEFR-SP with the mean of their two teachers' levels."""
-    rows = [line.split("\t") for line in tables.read_text(data / "en/cefr-sp-wikiauto.tsv.xz").splitlines()]
-    rows = [row for row in rows if school_grades.is_held_out(row[0]) == held_out]
-    return [row[0] for row in rows], np.array([row[1:] for row in rows], float).mean(axis=1)
+    texts, levels = public_corpora.cefr_sentences(data)
+    chosen = [school_grades.is_held_out(text) == held_out for text in texts]
+    return list(compress(texts, chosen)), levels[chosen]

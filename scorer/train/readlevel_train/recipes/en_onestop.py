@@ -4,7 +4,6 @@ import argparse
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
@@ -13,7 +12,7 @@ from readlevel_train import bundle, cards, worker
 from readlevel_train.arrays import Floats
 from readlevel_train.bundle import Bundle, Part
 from readlevel_train.calibration import column
-from readlevel_train.data import public_corpora, tables, texts
+from readlevel_train.data import public_corpora, texts
 from readlevel_train.data.labels import Labels
 from readlevel_train.models.document import lexicon, sentences
 from readlevel_train.models.document.bag import FORM_PAIRS, FORMS, Bag
@@ -39,7 +38,7 @@ add_arguments = options.add_data_and_out
 
 def run(args: argparse.Namespace) -> None:
     bundle.check_destination(args.out)
-    articles, (rated, cefr) = public_corpora.onestop(args.data), _cefr(args.data)
+    articles, (rated, cefr) = public_corpora.onestop(args.data), public_corpora.cefr_sentences(args.data)
     singles = [{"id": "CEFR-SP", "language": "en", "sentences": [sentence]} for sentence in rated]
     read = texts.read((articles.messages(), SIZES), (singles, SIZES[:1]))
     everything = Labels.of(len(LEVELS), articles.levels, articles.groups).extended(
@@ -114,9 +113,3 @@ def _excerpts(sentences: Sequence[Json], size: int) -> Iterator[list[str]]:
         if words >= size:
             yield excerpt
             excerpt, words = [], 0
-
-
-def _cefr(data: Path) -> tuple[list[str], Floats]:
-    """Return CEFR-SP's sentences and the mean of their two teachers' levels."""
-    rows = [line.split("\t") for line in tables.read_text(data / "en/cefr-sp-wikiauto.tsv.xz").strip().split("\n")]
-    return [row[0] for row in rows], np.array([(int(row[1]) + int(row[2])) / 2 for row in rows])
