@@ -1,12 +1,11 @@
 """Reads the model-labelled Arabic words and sentences in scorer/train/labels/ar."""
 
 import zlib
-from pathlib import Path
 
 from readlevel_train.data import tables
 from readlevel_train.data.diacritic_errors import bare
 
-FOLDER = Path(__file__).parents[2] / "labels/ar"
+FOLDER = tables.LABELS / "ar"
 
 
 def everyday_words() -> list[tables.Row]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from readlevel_train import worker
-from readlevel_train.data import frequencies, tables
+from readlevel_train.data import frequencies, own_labels, tables
 from readlevel_train.data.ngrams import Corpus
 
 BAND_CHARACTERS = 2400
@@ -74,9 +74,9 @@ def read_corpus(folder: Path) -> tuple[Corpus, Counter[str]]:
     return Corpus(list(bands)), childrens
 
 
-def levelled_words(path: Path) -> set[str]:
-    """Return the words of a table of word levels, in the worker's normalised spelling."""
-    return set(_forms(row["lemma"] for row in tables.read_rows(path, ["lemma"])))
+def levelled_words() -> set[str]:
+    """Return the words that have a model-labelled level, in the worker's normalised spelling."""
+    return set(_forms(own_labels.word_levels("vi")))
 
 
 def word_zipfs(lists: Lists, counts: Counter[str]) -> dict[str, float]:

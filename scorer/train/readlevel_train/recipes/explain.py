@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from readlevel_train import bundle, cards, worker
-from readlevel_train.data import easier_words, tables
+from readlevel_train.data import barec, easier_words, tables
 from readlevel_train.errors import InputError
 from readlevel_train.recipes import options
 
@@ -30,8 +30,7 @@ LEAST_COUNTS = {
 """The steps of the traits that have a count. A sentence below the first lacks the trait."""
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_data_and_out(parser)
+add_arguments = options.add_data_and_out
 
 
 def run(args: argparse.Namespace) -> None:
@@ -65,8 +64,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _labelled_sentences(language: str, data: Path) -> Iterator[tuple[str, float]]:
     if language == "ar":
-        for row in tables.read_rows(data / "ar/barec/train-part.csv.xz", ["Sentence", "Readability_Level_19"]):
-            yield row["Sentence"], row.integer("Readability_Level_19", 1, 19)
+        yield from ((each.text, each.level) for each in barec.read_sentences(data / "ar/barec/train-part.csv.xz"))
         return
     for _, passage in tables.read_records(data / language / "teacher-labels.jsonl.xz"):
         yield from ((sentence["text"], max(1.0, sentence["grade"])) for sentence in passage["sentences"])

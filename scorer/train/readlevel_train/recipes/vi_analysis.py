@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     corpus, childrens = vietnamese_words.read_corpus(folder)
     dictionary = lists.dictionary() | lists.dialect | lists.borrowed
     counts, alone = corpus.segment(dictionary)
-    levelled = vietnamese_words.levelled_words(tables.LABELS / "vi" / "word-levels.tsv.xz")
+    levelled = vietnamese_words.levelled_words()
     known_words = dictionary & (counts.keys() | levelled)
     segmented = segmented_sentences.read(tables.LABELS / "vi" / "segmented-sentences.tsv.xz")
     held = splits.folds([each.compound for each in segmented], FOLDS, seed=0) == 0
