@@ -45,13 +45,13 @@ def grades(data: Path) -> Labelled:
     return Labelled("vi", texts, levels, groups, hashes % FOLDS, hashes // FOLDS % 2 == 1)
 
 
-def primary(data: Path) -> Labelled:
-    """Return the passages of grades 1 to 5. One that shares text with a passage of `grades` is in that one's fold."""
+def primary(data: Path, graded: Labelled) -> Labelled:
+    """Return the passages of grades 1 to 5. One that shares text with a graded passage is in that one's fold."""
     rows = [row for _, row in tables.read_records(data / "vi/primary.jsonl.xz")]
-    texts, others = [row["text"] for row in rows], grades(data)
-    documents = [labelled_documents.Document(text, "", "", "") for text in others.texts + texts]
-    theirs, groups = np.split(labelled_documents.groups(documents), [len(others.texts)])
-    fold_of = dict(zip(theirs, others.folds, strict=True))
+    texts = [row["text"] for row in rows]
+    documents = [labelled_documents.Document(text, "", "", "") for text in graded.texts + texts]
+    theirs, groups = np.split(labelled_documents.groups(documents), [len(graded.texts)])
+    fold_of = dict(zip(theirs, graded.folds, strict=True))
     folds = np.array([fold_of.get(group, group % FOLDS) for group in groups])
     return Labelled("vi", texts, np.array([row["grade"] for row in rows]), groups, folds, np.zeros(len(rows), bool))
 

@@ -44,7 +44,8 @@ add_arguments = options.add_data_and_out
 
 def run(args: argparse.Namespace) -> None:
     bundle.check_destination(args.out)
-    scripts = {"Arabic": arabic_labels(args.data), "Latin": latin_labels(args.data)}
+    arabic = arabic_frequencies(args.data)
+    scripts = {"Arabic": arabic_labels(arabic), "Latin": latin_labels(args.data, arabic)}
     files = {
         "labels.tsv": bundle.lines(
             f"{script}\t{label.language}\t{label.rarity}\t{label.fault}"
@@ -62,8 +63,8 @@ def run(args: argparse.Namespace) -> None:
     built.write(args.out, cards.fill(built.name, words=fitted, others=", ".join(OTHER_LATIN)))
 
 
-def arabic_labels(data: Path) -> list[Label]:
-    arabic, persian = arabic_frequencies(data), listed("fa")
+def arabic_labels(arabic: Frequencies) -> list[Label]:
+    persian = listed("fa")
     return [
         Label("ar", arabic, 70_000),
         Label("ar", respelled(arabic, misspellings.persian_keyboard), 20_000, rarity=2.5),
@@ -74,7 +75,7 @@ def arabic_labels(data: Path) -> list[Label]:
     ]
 
 
-def latin_labels(data: Path) -> list[Label]:
+def latin_labels(data: Path, arabic: Frequencies) -> list[Label]:
     passages = records(data / "en/teacher-labels.jsonl.xz", "source", CHILDREN)
     children = counted(sentence["text"] for passage in passages for sentence in passage["sentences"])
     documents = records(data / "vi/bands.jsonl.xz", "band", ("easy", "medium"))
@@ -85,7 +86,7 @@ def latin_labels(data: Path) -> list[Label]:
         (0.2, respelled(vietnamese, misspellings.without_marks)),
         (0.1, respelled(vietnamese, misspellings.without_tones)),
     )
-    arabic, english = arabic_frequencies(data), listed("en", "large")
+    english = listed("en", "large")
     return [
         Label("en", mixed((0.6, english), (0.4, children)), 60_000),
         Label("en", mixed((0.5, decodable(english)), (0.5, children)), 0, rarity=0.5),

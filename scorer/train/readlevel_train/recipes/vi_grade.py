@@ -76,7 +76,8 @@ class Heads:
 
     def __init__(self, recipe: school_grades.Recipe, data: Path) -> None:
         self.recipe, self.books = recipe, PictureBooks.read(data, "vi")
-        self.graded, self.primary = public_corpora.grades(data), public_corpora.primary(data)
+        self.graded = public_corpora.grades(data)
+        self.primary = public_corpora.primary(data, self.graded)
         self.banded = public_corpora.bands(data, self.graded)
         written = own_labels.texts("vi")
         others = school_grades.Passages(
