@@ -64,7 +64,7 @@ def includes(whole: Counts, part: Counts) -> bool:
     In other text a rare lemma turns up at a level where it was seen before about one time in four.
     """
     rare = [(row, whole.get(lemma, 0 * row)) for lemma, row in part.items() if np.sum(whole.get(lemma, 0)) <= RARE]
-    return len(rare) >= 100 and sum(bool(row @ lemma_table) for row, lemma_table in rare) > len(rare) / 2
+    return len(rare) >= 100 and sum(bool(row @ counted) for row, counted in rare) > len(rare) / 2
 
 
 def word_level(counts: Floats) -> int:

@@ -54,5 +54,5 @@ def build(examples: Examples, outputs: int, published: lemmas.Counts | None = No
     return SmallModel(network, SCHEDULE, examples.variant, vocabularies, outputs, lemma_table)
 
 
-def vocabulary_of(columns: Sequence[Columns], column: str, least: int = FEWEST_OCCURRENCES) -> Vocabulary:
-    return Vocabulary.of((value for sentence in columns for value in sentence[column]), least, MOST_VALUES)
+def vocabulary_of(columns: Sequence[Columns], column: str) -> Vocabulary:
+    return Vocabulary.of((value for sentence in columns for value in sentence[column]), FEWEST_OCCURRENCES, MOST_VALUES)
