@@ -54,9 +54,9 @@ type api struct {
 func New(lanes Lanes, options Options) http.Handler {
 	a, callers, description := &api{lanes, options.Models}, newCallers(options), sync.OnceValues(describe)
 	routes := http.NewServeMux()
-	routes.Handle("POST /v1/score", callers.admit(a.score))
-	routes.Handle("POST /v1/draft", callers.admit(a.draft))
-	routes.Handle("POST /v1/report", callers.admit(a.report))
+	routes.Handle("POST /v1/score", callers.admit(withBody(schema.MaxFileBytes, a.score)))
+	routes.Handle("POST /v1/draft", callers.admit(withBody(maxDraftBytes, a.draft)))
+	routes.Handle("POST /v1/report", callers.admit(withBody(schema.MaxFileBytes, a.report)))
 	routes.Handle("GET /v1/models", callers.admit(a.listModels))
 	routes.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		body, err := description()
@@ -88,13 +88,7 @@ func withHeaders(next http.Handler, propagator propagation.TextMapPropagator) ht
 	})
 }
 
-func (a *api) score(w http.ResponseWriter, r *http.Request, c *caller) {
-	body, err := c.receive(w, r, schema.MaxFileBytes)
-	if err != nil {
-		refuse(w, err)
-		return
-	}
-	defer body.memory.release()
+func (a *api) score(w http.ResponseWriter, r *http.Request, c *caller, body *body) {
 	score := a.scoreFor(r.Context(), c)
 	if body.isArray() {
 		answerArray(r.Context(), w, body.data, score)
@@ -105,7 +99,7 @@ func (a *api) score(w http.ResponseWriter, r *http.Request, c *caller) {
 }
 
 // scoreFor returns what levels a caller's document, or delivers the error of reading it.
-func (a *api) scoreFor(ctx context.Context, c *caller) func(*schema.Document, error, func(*schema.Result)) {
+func (a *api) scoreFor(ctx context.Context, c *caller) scoreFunc {
 	return func(doc *schema.Document, err error, deliver func(*schema.Result)) {
 		if err == nil && doc.Object != "" && !c.hasToken {
 			// A bucket may be guarded by a NATS login, which the worker has and the caller has not shown.
@@ -122,13 +116,7 @@ func (a *api) scoreFor(ctx context.Context, c *caller) func(*schema.Document, er
 // maxDraftBytes is what a draft may have by NATS too, on a server's default settings.
 const maxDraftBytes = 1 << 20
 
-func (a *api) draft(w http.ResponseWriter, r *http.Request, c *caller) {
-	body, err := c.receive(w, r, maxDraftBytes)
-	if err != nil {
-		refuse(w, err)
-		return
-	}
-	defer body.memory.release()
+func (a *api) draft(w http.ResponseWriter, r *http.Request, c *caller, body *body) {
 	draft, err := body.document()
 	if err == nil && draft.Format.IsFile() {
 		err = schema.Errorf(schema.UnsupportedOption, "a draft cannot be a %s file; send that to /v1/score", draft.Format)

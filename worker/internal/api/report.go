@@ -11,13 +11,7 @@ import (
 )
 
 // report levels one document, text or file, and answers with the page that `readlevel score --html` writes.
-func (a *api) report(w http.ResponseWriter, r *http.Request, c *caller) {
-	body, err := c.receive(w, r, schema.MaxFileBytes)
-	if err != nil {
-		refuse(w, err)
-		return
-	}
-	defer body.memory.release()
+func (a *api) report(w http.ResponseWriter, r *http.Request, c *caller, body *body) {
 	doc, err := body.document()
 	if err == nil {
 		doc.Include = report.Include(doc)

@@ -26,6 +26,19 @@ const (
 	budgetWait = 30 * time.Second
 )
 
+// withBody passes on a request with its body, of up to limit bytes, and then releases the body's memory.
+func withBody(limit int, next func(http.ResponseWriter, *http.Request, *caller, *body)) func(http.ResponseWriter, *http.Request, *caller) {
+	return func(w http.ResponseWriter, r *http.Request, c *caller) {
+		body, err := c.receive(w, r, limit)
+		if err != nil {
+			refuse(w, err)
+			return
+		}
+		defer body.memory.release()
+		next(w, r, c, body)
+	}
+}
+
 // receive reads a request's body, of up to limit bytes. The caller must release its memory.
 func (c *caller) receive(w http.ResponseWriter, r *http.Request, limit int) (*body, error) {
 	b, err := describeBody(r)
