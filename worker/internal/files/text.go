@@ -136,7 +136,7 @@ func checkKind(name, content string) error {
 
 // isBinary reports whether content has zero bytes that are more than strays or padding.
 func isBinary(content string) bool {
-	if content = strings.TrimRight(content, "\x00") + "\x00"; strings.IndexByte(content, 0) == len(content)-1 {
+	if content = strings.TrimRight(content, "\x00"); !strings.Contains(content, "\x00") {
 		return false
 	}
 	controls := 0
@@ -145,7 +145,7 @@ func isBinary(content string) bool {
 			controls++
 		}
 	}
-	return 10*controls > len(content)+10 || !utf8.ValidString(content)
+	return 10*controls > len(content)+1 || !utf8.ValidString(content)
 }
 
 func notUTF8(name string, offset int) error {
