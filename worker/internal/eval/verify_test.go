@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readlevel/readlevel/consumers/natstest"
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/schema/schematest"
-	"github.com/readlevel/readlevel/scorer"
 	"github.com/readlevel/readlevel/worker/internal/eval"
 )
 
@@ -27,16 +27,6 @@ func dataFile(t *testing.T, name string) io.Reader {
 	return bytes.NewReader(file)
 }
 
-func newScorer(t *testing.T) *scorer.Scorer {
-	t.Helper()
-	s, err := scorer.New(scorer.Options{Device: scorer.CPU})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = s.Close() })
-	return s
-}
-
 // The built-in bundle's cut points were fitted on BAREC dev, so these floors guard the way
 // from text to level. Its model card has the cross-validated figures.
 func TestVerifyArabicLevelsOnBARECDev(t *testing.T) {
@@ -44,7 +34,7 @@ func TestVerifyArabicLevelsOnBARECDev(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := labelled.Evaluate(t.Context(), newScorer(t), schema.Document{})
+	report, err := labelled.Evaluate(t.Context(), natstest.Scorer(t), schema.Document{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +54,7 @@ func TestVerifyRunningArabicTextIsLevelledLikeItsSentences(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, text, level := newScorer(t), slices.Index(rows[0], "Sentences"), slices.Index(rows[0], "Readability_Level_19")
+	s, text, level := natstest.Scorer(t), slices.Index(rows[0], "Sentences"), slices.Index(rows[0], "Readability_Level_19")
 	qwk := func(column, between string) float64 {
 		var table bytes.Buffer
 		for _, row := range rows[1:] {
@@ -87,6 +77,7 @@ func TestVerifyRunningArabicTextIsLevelledLikeItsSentences(t *testing.T) {
 		t.Error("want the first two within 0.03")
 	}
 }
+
 func TestVerifyTheOrganisersExampleGivesItsPublishedFigures(t *testing.T) {
 	read := func(name string) string {
 		content, _ := io.ReadAll(dataFile(t, "ar/barec/"+name)) // It is in memory.
