@@ -11,11 +11,13 @@ BUILT_IN = Path(__file__).parents[2] / "internal/model/bundle/builtin"
 @pytest.mark.parametrize("language", ["ar", "vi", "en"])
 def test_the_built_in_bundle_holds_the_table(language: str) -> None:
     packed = bundle.read_file(BUILT_IN / f"{language}-explain", "easier-words.tsv.gz")
-    assert packed == bundle.lines("\t".join(synonym) for synonym in easier_words.read(language))
+    assert packed == bundle.lines("\t".join(sense) for sense in easier_words.read(language))
 
 
-@pytest.mark.parametrize("cells", [{"pos": "NAME"}, {"easier": "big||large"}, {"easier": "vast"}, {"forms": "a|b"}])
+@pytest.mark.parametrize(
+    "cells", [{"pos": "NAME"}, {"easier": "big||large"}, {"easier": "vast"}, {"forms": "a|b"}, {"when": "in the"}]
+)
 def test_a_bad_row_is_refused_with_its_line(cells: dict[str, str]) -> None:
     row = tables.Row(Path("words.tsv"), 7, {"lemma": "vast", "pos": "ADJ", "easier": "big"} | cells)
     with pytest.raises(InputError, match="line 7"):
-        easier_words.synonyms(row)
+        easier_words.sense(row)

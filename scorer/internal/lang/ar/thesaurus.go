@@ -11,7 +11,7 @@ import (
 // thesaurus puts a synonym into the form of a word. A synonym's Form is a verb's
 // imperfect or a nominal's plural, and a noun's synonyms have its gender.
 type thesaurus struct {
-	synonyms map[lang.Headword][]lang.Synonym
+	senses lang.Senses
 	// stems has those of the lexicon by lemma, and rows its inflections by paradigm.
 	stems map[string][]*stem
 	rows  map[int32][]*inflection
@@ -19,11 +19,11 @@ type thesaurus struct {
 }
 
 func readThesaurus(b *bundle.Bundle, words lang.Analyzer) (lang.Thesaurus, error) {
-	synonyms, err := lang.ReadSynonyms(b, withoutWasla)
+	senses, err := lang.ReadSenses(b, withoutWasla)
 	if err != nil {
 		return nil, err
 	}
-	t := &thesaurus{synonyms: synonyms, stems: map[string][]*stem{}, rows: map[int32][]*inflection{}, lexicon: words.(*analyzer).lexicon}
+	t := &thesaurus{senses: senses, stems: map[string][]*stem{}, rows: map[int32][]*inflection{}, lexicon: words.(*analyzer).lexicon}
 	for i := range t.lexicon.stems {
 		s := &t.lexicon.stems[i]
 		lemma := withoutWasla(t.entries[s.entry].lemma)
@@ -69,7 +69,7 @@ func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.R
 		word.Lemma = plain
 	}
 	p := place{word, word.Detail.(*detail), s, i}
-	synonyms, pos := t.lookUp(word)
+	synonyms, pos := t.lookUp(p)
 	if synonyms == nil || p.isMisspelt() || p.previous().Form == "يا" && p.enclitic == "" {
 		return nil // It may well be another word, or a name.
 	}
@@ -98,8 +98,8 @@ func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.R
 }
 
 // lookUp finds a noun as an adjective and the reverse, unless the lexicon knows it as both.
-func (t *thesaurus) lookUp(word *lang.Analysis) ([]lang.Synonym, string) {
-	synonyms := t.synonyms[lang.Headword{Lemma: word.Lemma, POS: word.POS}]
+func (t *thesaurus) lookUp(word place) ([]lang.Synonym, string) {
+	synonyms := t.senses.Find(lang.Headword{Lemma: word.Lemma, POS: word.POS}, word.sentence, word.index)
 	if synonyms != nil || word.POS != "NOUN" && word.POS != "ADJ" {
 		return synonyms, word.POS
 	}
@@ -110,7 +110,7 @@ func (t *thesaurus) lookUp(word *lang.Analysis) ([]lang.Synonym, string) {
 	if slices.ContainsFunc(t.stems[word.Lemma], func(s *stem) bool { return t.entries[s.entry].upos == other }) {
 		return nil, ""
 	}
-	return t.synonyms[lang.Headword{Lemma: word.Lemma, POS: other}], other
+	return t.senses.Find(lang.Headword{Lemma: word.Lemma, POS: other}, word.sentence, word.index), other
 }
 
 // opensObject reports whether a preposition could stand before a word.

@@ -13,7 +13,7 @@ import (
 
 // thesaurus lists a verb under its past and its participles too, since the analyzer can
 // only guess the lemma of a rare one.
-type thesaurus map[lang.Headword][]lang.Synonym
+type thesaurus struct{ lang.Senses }
 
 // inflectedVerb stands in a headword for the part of speech of such a form.
 const inflectedVerb = "VERB form"
@@ -22,26 +22,26 @@ const inflectedVerb = "VERB form"
 var american = strings.NewReplacer("isation", "ization", "ised", "ized", "ising", "izing", "ise", "ize", "yse", "yze", "our", "or")
 
 func readThesaurus(b *bundle.Bundle, _ lang.Analyzer) (lang.Thesaurus, error) {
-	table, err := lang.ReadSynonyms(b, strings.ToLower)
+	table, err := lang.ReadSenses(b, strings.ToLower)
 	if err != nil {
 		return nil, err
 	}
-	t := thesaurus(maps.Clone(table))
+	t := thesaurus{maps.Clone(table)}
 	for _, headword := range slices.SortedFunc(maps.Keys(table), func(a, b lang.Headword) int { return strings.Compare(a.Lemma, b.Lemma) }) {
 		if headword.POS == "VERB" {
 			for _, tag := range []string{"VBD", "VBN", "VBG"} {
-				t[lang.Headword{Lemma: conjugate(headword.Lemma, tag), POS: inflectedVerb}] = table[headword]
+				t.Senses[lang.Headword{Lemma: conjugate(headword.Lemma, tag), POS: inflectedVerb}] = table[headword]
 			}
 		}
 	}
 	return t, nil
 }
 
-func (t thesaurus) find(word, pos string) []lang.Synonym {
-	if synonyms := t[lang.Headword{Lemma: word, POS: pos}]; synonyms != nil || len(word) < 6 {
+func (t thesaurus) find(word, pos string, s *lang.Sentence, i int) []lang.Synonym {
+	if synonyms := t.Find(lang.Headword{Lemma: word, POS: pos}, s, i); synonyms != nil || len(word) < 6 {
 		return synonyms
 	}
-	return t[lang.Headword{Lemma: american.Replace(word), POS: pos}]
+	return t.Find(lang.Headword{Lemma: american.Replace(word), POS: pos}, s, i)
 }
 
 var (
@@ -80,16 +80,16 @@ func (t thesaurus) lookUp(s *lang.Sentence, i int) ([]lang.Synonym, string) {
 	if strings.Contains(token.Form, "'") || tag == "JJR" {
 		return nil, ""
 	}
-	if tag == "NNS" && t.find(token.Form, "NOUN") != nil {
-		return t.find(token.Form, "NOUN"), tag
+	if tag == "NNS" && t.find(token.Form, "NOUN", s, i) != nil {
+		return t.find(token.Form, "NOUN", s, i), tag
 	}
-	synonyms := t.find(token.Lemma, token.POS)
+	synonyms := t.find(token.Lemma, token.POS, s, i)
 	if synonyms == nil && token.POS == "VERB" && tag != "VB" && strings.HasPrefix(token.Form, token.Lemma) && token.Form != token.Lemma {
-		synonyms = t.find(token.Form, inflectedVerb)
+		synonyms = t.find(token.Form, inflectedVerb, s, i)
 	}
 	if tag == "VBN" || tag == "VBG" {
 		attributive := s.At(i+1).POS == "NOUN" && (s.At(i-1).POS == "DET" || s.At(i-1).POS == "ADJ")
-		if adjectives := t.find(token.Form, "ADJ"); attributive || adjectives != nil && synonyms == nil && tag == "VBN" {
+		if adjectives := t.find(token.Form, "ADJ", s, i); attributive || adjectives != nil && synonyms == nil && tag == "VBN" {
 			return adjectives, "JJ"
 		}
 	}

@@ -10,16 +10,18 @@ import (
 )
 
 // thesaurus has each synonym's normalised spelling as its Form.
-type thesaurus map[lang.Headword][]lang.Synonym
+type thesaurus struct{ lang.Senses }
 
 func readThesaurus(b *bundle.Bundle, tokenizer *tagger.Tokenizer) (lang.Thesaurus, error) {
-	table, err := lang.ReadSynonyms(b, tokenizer.Normalize)
-	for _, synonyms := range table {
-		for i := range synonyms {
-			synonyms[i].Form = tokenizer.Normalize(synonyms[i].Lemma)
+	table, err := lang.ReadSenses(b, tokenizer.Normalize)
+	for _, senses := range table {
+		for _, sense := range senses {
+			for i, synonym := range sense.Synonyms {
+				sense.Synonyms[i].Form = tokenizer.Normalize(synonym.Lemma)
+			}
 		}
 	}
-	return thesaurus(table), err
+	return thesaurus{table}, err
 }
 
 // alike lists the tags that a word may have in the table, by the tagger's tag. Vietnamese
@@ -32,7 +34,7 @@ var alike = map[string][]string{
 func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Replacement) {
 	var synonyms []lang.Synonym
 	for _, pos := range alike[s.At(i).POS] {
-		if synonyms = t[lang.Headword{Lemma: s.At(i).Form, POS: pos}]; synonyms != nil {
+		if synonyms = t.Find(lang.Headword{Lemma: s.At(i).Form, POS: pos}, s, i); synonyms != nil {
 			break
 		}
 	}

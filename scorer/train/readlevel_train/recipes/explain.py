@@ -39,12 +39,12 @@ def run(args: argparse.Namespace) -> None:
     if language not in LANGUAGES:
         raise InputError(f"{args.out} names no language; call the folder ar-explain, vi-explain or en-explain")
     language_name, levels, source = LANGUAGES[language]
-    synonyms = easier_words.read(language)
+    senses = easier_words.read(language)
     labelled = list(dict(_labelled_sentences(language, args.data)).items())
     sample = random.Random(0).sample(labelled, min(SAMPLE, len(labelled)))
     onsets = list(_onsets(language, sample))
     files = {
-        "easier-words.tsv.gz": bundle.lines("\t".join(synonym) for synonym in synonyms),
+        "easier-words.tsv.gz": bundle.lines("\t".join(sense) for sense in senses),
         "onsets.tsv": bundle.lines([f"levels\t{levels}", *(f"{c}\t{n}\t{level:.1f}" for c, n, level, _ in onsets)]),
     }
     card = cards.fill(
@@ -54,8 +54,9 @@ def run(args: argparse.Namespace) -> None:
         source=source,
         share=1 - ONSET_QUANTILES[language],
         sentences=len(sample),
-        headwords=len({synonym[:2] for synonym in synonyms}),
-        synonyms=len(synonyms),
+        headwords=len({sense[:2] for sense in senses if sense.easier}),
+        synonyms=sum(len(sense.easier.split("|")) for sense in senses if sense.easier),
+        cued=sum(bool(sense.when) for sense in senses),
         onsets=cards.table(["Trait", "From a count of", "Begins at level", "Sentences"], onsets),
     )
     purpose = f"{language_name} reasons and easier words"
