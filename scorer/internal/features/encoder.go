@@ -45,12 +45,31 @@ func NewEncoder(b *bundle.Bundle, variant lang.Variant, vocabularies []bundle.Vo
 func (e *Encoder) IDs(sentence *lang.Sentence) []int32 {
 	buffer := e.buffers.Get().(*[]string)
 	defer e.buffers.Put(buffer)
-	*buffer = e.variant.Append((*buffer)[:0], sentence)
+	rows := e.variant.Rows
+	if rows == nil {
+		*buffer = e.variant.Append((*buffer)[:0], sentence)
+		return e.appendIDs(make([]int32, 0, len(*buffer)/len(e.variant.Columns)*len(e.columns)), *buffer)
+	}
+	ids := make([]int32, 0, len(sentence.Tokens)*len(e.columns))
+	for i, context := range rows.Contexts(sentence) {
+		token, key := sentence.Tokens[i].Analysis, lang.RowKey{Encoder: e, Context: context}
+		if cached := token.IDs.Get(key); cached != nil {
+			ids = append(ids, cached...)
+			continue
+		}
+		*buffer = rows.Append((*buffer)[:0], token, context)
+		ids = e.appendIDs(ids, *buffer)
+		token.IDs.Put(key, ids[len(ids)-len(e.columns):])
+	}
+	return ids
+}
+
+// appendIDs appends the ids of whole rows of values.
+func (e *Encoder) appendIDs(ids []int32, values []string) []int32 {
 	width := len(e.variant.Columns)
-	ids := make([]int32, 0, len(*buffer)/width*len(e.columns))
-	for values := range slices.Chunk(*buffer, width) {
+	for start := 0; start < len(values); start += width {
 		for _, c := range e.columns {
-			ids = append(ids, unknownID+c.values.ID(values[c.index]))
+			ids = append(ids, unknownID+c.values.ID(values[start+c.index]))
 		}
 	}
 	return ids

@@ -84,15 +84,3 @@ type Diacritized struct {
 	// offsets into Text.
 	Doubtful []schema.Span
 }
-
-// Variant is a view of a sentence as a table of strings, a row for each token
-// that a graph sees. A variant that a WordPiece model can read has one column.
-type Variant struct {
-	Columns []string
-	// Raw is set if Append reads only the sentence's Text, and so needs no analysis.
-	Raw bool
-	// PerToken is set if there is one row for each of the sentence's Tokens.
-	PerToken bool
-	// Append appends the sentence's values, row by row.
-	Append func(values []string, sentence *Sentence) []string
-}

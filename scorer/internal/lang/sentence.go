@@ -38,6 +38,8 @@ type Analysis struct {
 	Segments []string
 	// Detail is for the language's own variants, features and counts.
 	Detail any
+	// IDs is set if many tokens share the analysis. A changed copy must not keep it.
+	IDs *IDCache
 }
 
 // AsWritten returns a token's analysis in the light of the vowel marks that its writer

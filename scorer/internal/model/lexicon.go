@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -122,19 +123,9 @@ func (l *Lexicon) column(token *lang.Analysis) string {
 
 // withLevels adds the column "level" to a variant that has a row for each token.
 func (l *Lexicon) withLevels(variant lang.Variant) lang.Variant {
-	width := len(variant.Columns)
-	return lang.Variant{
-		Columns: append(variant.Columns[:width:width], "level"),
-		Append: func(values []string, sentence *lang.Sentence) []string {
-			start := len(values)
-			values = append(variant.Append(values, sentence), make([]string, len(sentence.Tokens))...)
-			// From the last row back, each moves up to leave a place for its level.
-			for i := len(sentence.Tokens) - 1; i >= 0; i-- {
-				row := values[start+i*(width+1):]
-				copy(row, values[start+i*width:][:width])
-				row[width] = l.column(sentence.Tokens[i].Analysis)
-			}
-			return values
-		},
+	rows := *variant.Rows
+	rows.Append = func(values []string, token *lang.Analysis, context lang.Context) []string {
+		return append(variant.Rows.Append(values, token, context), l.column(token))
 	}
+	return rows.Variant(append(slices.Clip(variant.Columns), "level")...)
 }

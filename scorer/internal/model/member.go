@@ -80,7 +80,7 @@ func (m *Model) variant(spec bundle.Input) (lang.Variant, error) {
 	if err != nil || spec.Lexicon == nil {
 		return variant, m.ManifestError(err)
 	}
-	if !variant.PerToken {
+	if variant.Rows == nil {
 		return variant, m.ManifestError(fmt.Errorf("the variant %q cannot take a lexicon, since its rows are not the tokens", spec.Variant))
 	}
 	var lexicon *Lexicon

@@ -43,7 +43,7 @@ func (k knownWords) mark(sentence *lang.Sentence) {
 	for i, token := range sentence.Tokens {
 		if token.Word && k.has(token.Analysis) {
 			marked := *token.Analysis
-			marked.Known, sentence.Tokens[i].Analysis = true, &marked
+			marked.Known, marked.IDs, sentence.Tokens[i].Analysis = true, nil, &marked
 		}
 	}
 }

@@ -18,9 +18,10 @@ type analyzer struct {
 	lexicon     *lexicon
 	frequencies *frequencies
 	ranker      *ranker
-	boundary    step
-	cache       cache
-	scratch     sync.Pool
+	// boundary is the neighbour of a sentence's first and last tokens.
+	boundary step
+	cache    cache
+	scratch  sync.Pool
 }
 
 func newAnalyzer(library *bundle.Library) (lang.Analyzer, error) {
@@ -28,7 +29,7 @@ func newAnalyzer(library *bundle.Library) (lang.Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &analyzer{boundary: step{choices: []choice{{links: boundary()}}}}
+	a := &analyzer{}
 	a.scratch.New = func() any { return new(scratch) }
 	a.cache.seed = maphash.MakeSeed()
 	if a.lexicon, err = loadLexicon(b); err != nil {
@@ -40,6 +41,10 @@ func newAnalyzer(library *bundle.Library) (lang.Analyzer, error) {
 	if a.ranker, err = loadRanker(b); err != nil {
 		return nil, err
 	}
+	for i := range a.lexicon.entries {
+		a.frequencies.describe(&a.lexicon.entries[i])
+	}
+	a.boundary.choices = a.shortlist("", sign).choices
 	return a, nil
 }
 
@@ -53,7 +58,7 @@ func (a *analyzer) Analyze(job *infer.Job, texts []string) ([]lang.Sentence, err
 				return nil, job.Err()
 			}
 			tokens = append(tokens, lang.Token{Start: token.start, End: token.end})
-			steps = append(steps, step{choices: a.cache.choices(token, a.shortlist)})
+			steps = append(steps, step{choices: a.cache.word(token, a.shortlist).choices})
 		}
 		steps = append(steps, a.boundary)
 		a.ranker.choose(tokens, steps)

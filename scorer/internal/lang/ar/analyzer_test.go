@@ -198,7 +198,7 @@ func TestAnalysisDoesNotDependOnOtherTexts(t *testing.T) {
 	var group sync.WaitGroup
 	for seed := range uint64(4) {
 		group.Go(func() {
-			texts := append([]string{randomWords(rand.New(rand.NewPCG(seed, 0)), cacheSets/4), ""}, sampleSentences...)
+			texts := append([]string{randomWords(rand.New(rand.NewPCG(seed, 0)), cacheSets/8), ""}, sampleSentences...)
 			sentences, err := a.Analyze(bundletest.Job(t.Context()), texts)
 			if err != nil {
 				t.Error(err)
@@ -283,7 +283,7 @@ func BenchmarkAnalyze(b *testing.B) {
 	perToken("remembered", func() { analyzeOne(b, a, text) })
 	perToken("new", func() {
 		for _, token := range tokens {
-			a.shortlist(token.Form, detailOf(token).class)
+			a.shortlist(token.Form, detailOf(token).word.class)
 		}
 	})
 }

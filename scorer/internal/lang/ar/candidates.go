@@ -22,77 +22,99 @@ const (
 type candidate struct {
 	cliticised
 	*entry
-	row                  *inflection
-	stem, origin, vowels string
-	guessed              bool
+	row *inflection
+	// listed is the stem of the table, which for a guess is anyStem, and stem is as it is spelt.
+	listed *stem
+	stem   string
+	// misspelling is the first letter that the analysis would spell otherwise than the
+	// writer did, and then the writer's. It is zero if there is none.
+	misspelling [2]rune
+	guessed     bool
 }
 
-// candidates lists the analyses of a normalised token, reusing the memory of buffer.
-// There is at least one.
-func (l *lexicon) candidates(buffer []candidate, form string, class class) []candidate {
-	found := buffer[:0]
+// scratch is the memory in which one word's candidates are listed and weighed.
+type scratch struct {
+	splits     []cliticised
+	candidates []candidate
+	// guesses has the entries of the guessed candidates.
+	guesses  []entry
+	ranked   []scored
+	features featureList
+}
+
+// candidates lists the analyses of a normalised token, which lie in the buffer. There is at least one.
+func (l *lexicon) candidates(buffer *scratch, form string, class class) []candidate {
+	buffer.candidates, buffer.guesses = buffer.candidates[:0], buffer.guesses[:0]
 	if class == letter && len(form) <= longestWord {
-		splits := cliticSplits(form)
-		for _, split := range splits {
-			found = l.appendAnalyses(found, split, false)
+		buffer.splits = l.cliticSplits(buffer.splits, form)
+		for i := range buffer.splits {
+			l.addAnalyses(buffer, &buffer.splits[i], false)
 		}
-		if !slices.ContainsFunc(found, func(c candidate) bool { return c.band >= commonBand && c.misspelling() == "" }) {
-			for _, split := range splits {
-				found = l.appendAnalyses(found, split, true)
+		if !slices.ContainsFunc(buffer.candidates, func(c candidate) bool { return c.band >= commonBand && !c.hasMisspelling() }) {
+			for i := range buffer.splits {
+				l.addAnalyses(buffer, &buffer.splits[i], true)
 			}
 		}
 	}
-	if len(found) == 0 {
-		found = append(found, unanalysed(form, class))
+	if len(buffer.candidates) == 0 {
+		buffer.candidates = append(buffer.candidates, l.unanalysed(form, class))
 	}
-	return found
+	return buffer.candidates
 }
 
-// appendAnalyses appends the analyses of a base as a stem of the table in one of
+// addAnalyses adds the analyses of a base as a stem of the table in one of
 // its inflections or, to guess, as any stem in an inflection of anyStem.
-func (l *lexicon) appendAnalyses(found []candidate, split cliticised, guess bool) []candidate {
-	base := key(split.base)
+func (l *lexicon) addAnalyses(buffer *scratch, split *cliticised, guess bool) {
 	for _, prefix := range l.prefixes {
-		if !strings.HasPrefix(base, prefix) || guess && prefix != "" {
+		start := len(prefix.key)
+		if guess && start > 0 || !strings.HasPrefix(split.key, prefix.key) {
 			continue
 		}
-		endings := l.paradigms[prefix]
-		for end := len(base); end > len(prefix) && len(base)-end <= l.longestEnding; end -= letterBytes {
-			paradigms, stemKey := endings[base[end:]], base[len(prefix):end]
-			if paradigms == nil || guess && len(stemKey) < shortestGuess {
-				continue
+		for end := len(split.key); end > start && (!guess || end >= shortestGuess); end -= letterBytes {
+			paradigms, listed := prefix.endings[split.key[end:]]
+			if !listed {
+				break
 			}
-			if guess {
+			stemKey := split.key[start:end]
+			if paradigms == nil {
+				continue
+			} else if guess {
 				stemKey = anyStem
 			}
-			for _, s := range l.stemsOf(stemKey) {
-				for _, row := range paradigms[s.paradigm] {
-					if !split.fits(row) {
-						continue
-					}
-					c := candidate{split, &l.entries[s.entry], row, s.spelling, s.origin, s.vowels, guess}
-					if guess {
-						c.guessStem(split.base[len(prefix):end])
-					}
-					if misspelling := c.misspelling(); misspelling == "" || !guess && isLikely(misspelling) {
-						found = append(found, c)
+			stems := l.stemsOf(stemKey)
+			for i := range stems {
+				for _, row := range paradigms[stems[i].paradigm] {
+					if split.fits(row) {
+						c := candidate{cliticised: *split, entry: &l.entries[stems[i].entry], row: row, listed: &stems[i], stem: stems[i].spelling, guessed: guess}
+						buffer.add(&c, split.base[start:end])
 					}
 				}
 			}
 		}
 	}
-	return found
 }
 
-// guessStem puts a stem in the place of anyStem.
-func (c *candidate) guessStem(stem string) {
-	c.vowels = ""
-	lemma := strings.Replace(c.lemma, anyStem, stem, 1)
-	c.stem, c.entry = stem, &entry{vocalised: lemma, tag: c.tag, lemma: lemma, upos: c.upos}
+// add adds a candidate if a writer might spell it so. A guess takes its stem as it is written.
+func (buffer *scratch) add(c *candidate, written string) {
+	if c.guessed {
+		c.stem = written
+	}
+	if c.misspelling = c.findMisspelling(); c.hasMisspelling() && (c.guessed || !isLikely(c.misspelling[1])) {
+		return
+	}
+	if c.guessed {
+		lemma := written
+		if c.lemma != anyStem {
+			lemma = strings.Replace(c.lemma, anyStem, written, 1)
+		}
+		buffer.guesses = append(buffer.guesses, entry{vocalised: lemma, tag: c.tag, lemma: lemma, upos: c.upos})
+		c.entry = &buffer.guesses[len(buffer.guesses)-1]
+	}
+	buffer.candidates = append(buffer.candidates, *c)
 }
 
 // unanalysed is the one analysis of a token that is no Arabic word.
-func unanalysed(form string, class class) candidate {
+func (l *lexicon) unanalysed(form string, class class) candidate {
 	e := &entry{vocalised: form, lemma: form, tag: "foreign", upos: "X"}
 	switch class {
 	case digit:
@@ -100,61 +122,49 @@ func unanalysed(form string, class class) candidate {
 	case sign:
 		e.tag, e.upos = "punc", "PUNCT"
 	}
-	return candidate{cliticised: cliticised{base: form}, entry: e, row: &inflection{name: "-", class: "-"}, stem: form, origin: e.tag}
+	return candidate{cliticised: cliticised{proclitics: l.noProclitics, base: form}, entry: e, row: newInflection("-"), listed: new(newStem(form, e.tag)), stem: form}
 }
 
-// misspelling returns the first letter that the analysis would spell otherwise
-// than the writer did, followed by the writer's, or "" if there is none.
-func (c *candidate) misspelling() string {
+func (c *candidate) findMisspelling() [2]rune {
 	written := c.base
 	for _, part := range [...]string{c.row.prefix, c.stem, c.row.ending} {
+		if rest, same := strings.CutPrefix(written, part); same {
+			written = rest
+			continue
+		}
 		for _, proper := range part {
 			r, size := utf8.DecodeRuneInString(written)
 			if r != proper && (!isLooseHamza(r) || !isLooseHamza(proper)) {
-				return string([]rune{proper, r})
+				return [2]rune{proper, r}
 			}
 			written = written[size:]
 		}
 	}
-	return ""
+	return [2]rune{}
 }
 
-// isLikely reports whether writers make a misspelling: none adds a madda or the
-// dots of ة.
-func isLikely(misspelling string) bool {
-	return !strings.HasSuffix(misspelling, "آ") && !strings.HasSuffix(misspelling, "ة")
+func (c *candidate) hasMisspelling() bool { return c.misspelling[0] != 0 }
+
+// misspeltLetters returns the misspelling as text.
+func (c *candidate) misspeltLetters() string {
+	if !c.hasMisspelling() {
+		return ""
+	}
+	return string(c.misspelling[:])
 }
+
+// isLikely reports whether writers put a letter in another's place: none adds a madda
+// or the dots of ة.
+func isLikely(written rune) bool { return written != 'آ' && written != 'ة' }
 
 func isLooseHamza(r rune) bool { return r == 'ء' || r == 'ؤ' || r == 'ئ' }
 
-// freeBase is the base as it is spelt without clitics.
-func (c *candidate) freeBase() string { return c.row.prefix + c.stem + c.row.freeEnding }
-
 func (c *candidate) pronoun() string { return cmp.Or(c.enclitic, c.row.fused) }
-
-// segments returns the word's pieces in D3Tok: و+, ال+, كتاب.
-func (c *candidate) segments() []string {
-	pieces := make([]string, 0, strings.Count(c.proclitics, "+")+2)
-	pieces = append(slices.AppendSeq(pieces, strings.FieldsSeq(c.proclitics)), c.freeBase())
-	if pronoun := c.pronoun(); pronoun != "" {
-		pieces = append(pieces, "+"+pronoun)
-	}
-	return pieces
-}
-
-// withoutConjunction returns the candidate as it would be if its word did not start
-// with the conjunction و.
-func (c *candidate) withoutConjunction() (plain candidate, had bool) {
-	plain = *c
-	plain.proclitics, had = strings.CutPrefix(c.proclitics, "و+")
-	plain.proclitics = strings.TrimPrefix(plain.proclitics, " ")
-	return plain, had
-}
 
 // state says what makes the word definite, if anything does.
 func (c *candidate) state() string {
 	switch {
-	case c.before&article != 0:
+	case c.proclitics.kinds&article != 0:
 		return "article"
 	case c.pronoun() != "":
 		return "pronoun"
@@ -165,8 +175,7 @@ func (c *candidate) state() string {
 }
 
 // pattern writes _ for each letter that can only belong to a root, so that مكتوب
-// and مشروب are both م__و_. It is short enough to be inlined, so a pattern that is
-// only hashed stays off the heap.
+// and مشروب are both م__و_.
 func pattern(word string) string { return string(appendPattern(make([]byte, 0, 32), word)) }
 
 func appendPattern(masked []byte, word string) []byte {

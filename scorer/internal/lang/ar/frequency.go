@@ -46,7 +46,7 @@ func loadFrequencies(b *bundle.Bundle) (*frequencies, error) {
 
 // band returns twice the Zipf frequency of the word that parts spell, from 4
 // (once in ten million words) to 15, or 0 for a rarer word.
-func (f *frequencies) band(parts ...string) int {
+func (f *frequencies) band(parts ...string) uint32 {
 	sum := ^uint32(0) // crc32.Update would need the word joined, on the heap
 	for _, part := range parts {
 		for i := range len(part) {
@@ -56,7 +56,7 @@ func (f *frequencies) band(parts ...string) int {
 	sum = ^sum &^ bandMask
 	for _, word := range f.words[f.starts[sum>>bucketShift]:] {
 		if word&^bandMask == sum {
-			return int(word & bandMask)
+			return word & bandMask
 		}
 		if word > sum {
 			break
@@ -67,10 +67,10 @@ func (f *frequencies) band(parts ...string) int {
 
 // lemmaBands returns the bands of a lemma as it is written without the article
 // and with it.
-func (f *frequencies) lemmaBands(lemma string) (indefinite, definite int) {
+func (f *frequencies) lemmaBands(lemma string) [2]uint8 {
 	alef := ""
 	if rest, ok := strings.CutPrefix(lemma, "ٱ"); ok {
 		alef, lemma = "ا", rest
 	}
-	return f.band(alef, lemma), f.band("ال", alef, lemma)
+	return [2]uint8{uint8(f.band(alef, lemma)), uint8(f.band("ال", alef, lemma))}
 }

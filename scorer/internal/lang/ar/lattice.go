@@ -10,24 +10,27 @@ import (
 // appendCandidates appends a row for every candidate of every token, with the
 // buckets of its features. Tokens count from 1, between two rows for the boundary.
 func appendCandidates(values []string, sentence *lang.Sentence) []string {
-	edge := boundary()
+	if len(sentence.Tokens) == 0 {
+		return values
+	}
+	a := detailOf(sentence.Tokens[0]).word.analyzer
+	edge, buffer := &a.boundary.choices[0], new(scratch)
 	appendBoundary := func(position int) {
 		values = append(values, strconv.Itoa(position), "", "", "", "", "", "", "", "", "", joinBuckets(edge.toPrevious[:]), joinBuckets(edge.toNext[:]))
 	}
 	appendBoundary(0)
 	for i, token := range sentence.Tokens {
 		d, word := detailOf(token), typedLetters(token, sentence.Text)
-		for _, c := range d.analyzer.lexicon.candidates(nil, token.Form, d.class) {
-			features, links := d.analyzer.frequencies.appendFeatures(nil, token.Form, &c), c.links()
-			if i == 0 {
-				links = c.openingLinks()
-			}
+		spellings := a.frequencies.spellings(token.Form)
+		for _, c := range a.candidates(buffer, token.Form, d.word.class) {
+			features, links := a.frequencies.listFeatures(&buffer.features, &spellings, &c), c.links(i == 0)
+			segments := new(newDetail(d.word, &c)).newAnalysis().Segments
 			conflicts := 0
 			if word != nil {
 				vowels := c.vocalisation(token.Form)
 				conflicts = vowels.conflicts(word)
 			}
-			values = append(values, strconv.Itoa(i+1), c.lemma, c.vocalised, c.tag, strings.Join(c.segments(), " "), c.row.name, c.misspelling(),
+			values = append(values, strconv.Itoa(i+1), c.lemma, c.vocalised, c.tag, strings.Join(segments, " "), c.row.name, c.misspeltLetters(),
 				flag(c.guessed), strconv.Itoa(conflicts), joinBuckets(features), joinBuckets(links.toPrevious[:]), joinBuckets(links.toNext[:]))
 		}
 	}

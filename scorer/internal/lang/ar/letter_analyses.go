@@ -26,8 +26,8 @@ func analysesOf(word []glyph, tokens []lang.Token) (found wordAnalyses, rest []l
 	}
 	analyses := found[:0]
 	analyses = append(analyses, chosen)
-	for _, other := range chosen.shortlist {
-		if other := other.analysis.Detail.(*detail); other != chosen && len(analyses) < analysesShown {
+	for i := range chosen.word.choices {
+		if other := &chosen.word.choices[i].detail; other != chosen && len(analyses) < analysesShown {
 			analyses = append(analyses, other)
 		}
 	}
@@ -37,7 +37,7 @@ func analysesOf(word []glyph, tokens []lang.Token) (found wordAnalyses, rest []l
 // appendWord appends the values that stand beside a word's first letter.
 func (w *wordAnalyses) appendWord(values []string) []string {
 	if d := w[0]; d != nil {
-		values = append(values, d.origin, orNone(d.proclitics), orNone(d.enclitic))
+		values = append(values, d.listed.origin, orNone(d.proclitics), orNone(d.enclitic))
 	} else {
 		values = append(values, "-", "-", "-")
 	}
@@ -59,22 +59,22 @@ type letterRoles [len(lexicalMarks{})]string
 // The base's last letter has "$" after that.
 func (roles *letterRoles) fill(d *detail, word []glyph) {
 	var marks lexicalMarks
-	for marks = range d.vowels.readings(word) {
+	for marks = range d.vowels().readings(word) {
 		break
 	}
 	for i := range word {
 		var role string
 		switch g := marks[i]; {
-		case i < int(d.vowels.start):
+		case i < int(d.start):
 			role = "<$"
-		case i >= int(d.vowels.end):
+		case i >= int(d.end):
 			role = ">$"
 		case g.base == 0:
 			role = "?$"
 		default:
 			role = markRole(g.vowel, g.shadda)
 		}
-		if i+1 != int(d.vowels.end) {
+		if i+1 != int(d.end) {
 			role = role[:len(role)-1]
 		}
 		roles[i] = role

@@ -2,8 +2,10 @@ package ar
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
 )
@@ -16,13 +18,21 @@ const anyStem = "*"
 type lexicon struct {
 	entries []entry
 	stems   []stem // those of one key lie together
-	keys    map[string]stemRange
-	// paradigms gives the inflections, by the keys of their prefix and ending and
-	// then by paradigm.
-	paradigms map[string]map[string]map[int32][]*inflection
-	// prefixes lists the keys of paradigms in the order of the table.
-	prefixes      []string
-	longestEnding int
+	// keys lists the keys of the stems, and starts the first stem of each and one past the last.
+	keys   *bundle.Vocabulary
+	starts []int32
+	// prefixes are those of the inflections, in the order of the table.
+	prefixes []prefix
+	// rows gives the inflections of each paradigm.
+	rows         map[int32][]*inflection
+	noProclitics *proclitics
+}
+
+// prefix has the inflections that begin with one key, by the key of their ending and then by
+// paradigm. Each tail of an ending is listed too, so a search can stop at one that is not.
+type prefix struct {
+	key     string
+	endings map[string]map[int32][]*inflection
 }
 
 // entry is a lemma with one part of speech.
@@ -32,6 +42,7 @@ type entry struct {
 	lemma, upos    string
 	// band is the base-2 logarithm of its count in BAREC, 0 if it has none.
 	band int
+	entryFeatures
 }
 
 type stem struct {
@@ -41,9 +52,9 @@ type stem struct {
 	// vowels holds its vocalised spellings, with spaces between.
 	vowels          string
 	entry, paradigm int32
+	// sourceHash is that of the origin's first word.
+	originHash, sourceHash uint32
 }
-
-type stemRange struct{ start, end int32 }
 
 // inflection is one row of a paradigm.
 type inflection struct {
@@ -55,7 +66,8 @@ type inflection struct {
 	fused string
 	takes cliticSet
 	// name is the inflection's class, then details after full stops: perfect.3ms.
-	name, class string
+	name, class         string
+	nameHash, classHash uint32
 }
 
 // key merges the letters that writers mix up, and the seats of hamza that depend
@@ -77,7 +89,7 @@ func keyLetter(r rune) rune {
 }
 
 func loadLexicon(b *bundle.Bundle) (*lexicon, error) {
-	l := &lexicon{paradigms: map[string]map[string]map[int32][]*inflection{}}
+	l := &lexicon{rows: map[int32][]*inflection{}, noProclitics: newProclitics(0)}
 	var err error
 	if l.entries, err = readTable(b, "lemmas.tsv.gz", 5, parseEntry); err != nil {
 		return nil, err
@@ -91,21 +103,25 @@ func loadLexicon(b *bundle.Bundle) (*lexicon, error) {
 	if err = l.loadVowels(b); err != nil {
 		return nil, err
 	}
-	l.keys = make(map[string]stemRange, len(l.stems))
-	var last string
-	var start int32
+	var keys []string
 	for i, s := range l.stems {
-		if k := key(s.spelling); k != last {
-			last, start = k, int32(i)
+		if i > 0 && s.spelling == l.stems[i-1].spelling {
+			continue
 		}
-		l.keys[last] = stemRange{start, int32(i + 1)}
+		if k := key(s.spelling); i == 0 || k != keys[len(keys)-1] {
+			keys, l.starts = append(keys, k), append(l.starts, int32(i))
+		}
 	}
+	l.keys, l.starts = bundle.NewVocabulary(keys), append(l.starts, int32(len(l.stems)))
 	return l, nil
 }
 
 func (l *lexicon) stemsOf(key string) []stem {
-	r := l.keys[key]
-	return l.stems[r.start:r.end]
+	id := l.keys.ID(key)
+	if id == 0 {
+		return nil
+	}
+	return l.stems[l.starts[id-1]:l.starts[id]]
 }
 
 func parseEntry(values []string) (entry, error) {
@@ -119,7 +135,19 @@ func (l *lexicon) parseStem(values []string) (stem, error) {
 		return stem{}, fmt.Errorf("there is no lemma %.20q", values[2])
 	}
 	paradigm, err := strconv.Atoi(values[3])
-	return stem{spelling: values[0], origin: values[1], entry: int32(entry), paradigm: int32(paradigm)}, err
+	s := newStem(values[0], values[1])
+	s.entry, s.paradigm = int32(entry), int32(paradigm)
+	return s, err
+}
+
+func newStem(spelling, origin string) stem {
+	source, _, _ := strings.Cut(origin, " ")
+	return stem{spelling: spelling, origin: origin, originHash: hashOf(origin), sourceHash: hashOf(source)}
+}
+
+func newInflection(name string) *inflection {
+	class, _, _ := strings.Cut(name, ".")
+	return &inflection{name: name, class: class, nameHash: hashOf(name), classHash: hashOf(class)}
 }
 
 func (l *lexicon) addInflection(values []string) (*inflection, error) {
@@ -127,22 +155,27 @@ func (l *lexicon) addInflection(values []string) (*inflection, error) {
 	if err != nil {
 		return nil, err
 	}
-	row := &inflection{prefix: values[1], ending: values[2], freeEnding: values[3], fused: values[4], name: values[6]}
-	row.class, _, _ = strings.Cut(row.name, ".")
+	row := newInflection(values[6])
+	row.prefix, row.ending, row.freeEnding, row.fused = values[1], values[2], values[3], values[4]
 	if row.takes, err = parseHosting(values[5]); err != nil {
 		return nil, err
 	}
-	prefix, ending := key(row.prefix), key(row.ending)
-	if l.paradigms[prefix] == nil {
-		l.paradigms[prefix] = map[string]map[int32][]*inflection{}
-		l.prefixes = append(l.prefixes, prefix)
+	opening, ending := key(row.prefix), key(row.ending)
+	at := slices.IndexFunc(l.prefixes, func(p prefix) bool { return p.key == opening })
+	if at < 0 {
+		at, l.prefixes = len(l.prefixes), append(l.prefixes, prefix{opening, map[string]map[int32][]*inflection{}})
 	}
-	if l.paradigms[prefix][ending] == nil {
-		l.paradigms[prefix][ending] = map[int32][]*inflection{}
+	endings := l.prefixes[at].endings
+	for start := range len(ending) + 1 {
+		if _, listed := endings[ending[start:]]; !listed && (start == len(ending) || utf8.RuneStart(ending[start])) {
+			endings[ending[start:]] = nil
+		}
 	}
-	rows := l.paradigms[prefix][ending]
-	rows[int32(paradigm)] = append(rows[int32(paradigm)], row)
-	l.longestEnding = max(l.longestEnding, len(ending))
+	if endings[ending] == nil {
+		endings[ending] = map[int32][]*inflection{}
+	}
+	id := int32(paradigm)
+	endings[ending][id], l.rows[id] = append(endings[ending][id], row), append(l.rows[id], row)
 	return row, nil
 }
 

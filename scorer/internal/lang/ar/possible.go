@@ -122,9 +122,8 @@ func (a *analyzer) knownReadings(word []glyph) (known []vocalisation) {
 	form := letters.String()
 	buffer := a.scratch.Get().(*scratch)
 	defer a.scratch.Put(buffer)
-	buffer.candidates = a.lexicon.candidates(buffer.candidates, form, letter)
-	for _, c := range buffer.candidates {
-		if !c.guessed && c.upos != "X" && c.misspelling() == "" {
+	for _, c := range a.lexicon.candidates(buffer, form, letter) {
+		if !c.guessed && c.upos != "X" && !c.hasMisspelling() {
 			known = append(known, c.vocalisation(form))
 		}
 	}

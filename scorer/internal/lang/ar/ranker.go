@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
@@ -24,10 +25,12 @@ type ranker [1 << bucketBits]byte
 // choice is a candidate that is still in the running, scored without context.
 type choice struct {
 	links
-	score int
+	score int32
 	// opening is what the boundary adds to it in a sentence's first word.
-	opening  int
-	analysis *lang.Analysis
+	opening int32
+	// analysed is nil until the choice is first taken.
+	analysed atomic.Pointer[lang.Analysis]
+	detail
 }
 
 func loadRanker(b *bundle.Bundle) (*ranker, error) {
@@ -52,36 +55,43 @@ func (r *ranker) between(first, second *links) int {
 	return score
 }
 
-// scratch is the buffer that one word's candidates are weighed in.
-type scratch struct {
-	candidates []candidate
-	buckets    [128]uint32
-}
-
 type scored struct {
 	*candidate
 	score int
 }
 
-// rank returns a token's candidates, best first. They lie in the buffer.
-func (a *analyzer) rank(buffer *scratch, form string, class class) []scored {
-	buffer.candidates = a.lexicon.candidates(buffer.candidates, form, class)
-	candidates, buckets := buffer.candidates, buffer.buckets[:0]
-	ranked := make([]scored, len(candidates))
+// candidates lists those of a token with their entries described. They lie in the buffer.
+func (a *analyzer) candidates(buffer *scratch, form string, class class) []candidate {
+	candidates := a.lexicon.candidates(buffer, form, class)
 	for i := range candidates {
-		ranked[i].candidate = &candidates[i]
-		if len(candidates) > 1 {
-			for _, bucket := range a.frequencies.appendFeatures(buckets, form, &candidates[i]) {
-				ranked[i].score += a.ranker.weight(bucket)
-			}
+		if c := &candidates[i]; c.guessed || c.key == "" {
+			a.frequencies.describe(c.entry)
 		}
 	}
+	return candidates
+}
+
+// rank returns a token's candidates, best first. They lie in the buffer.
+func (a *analyzer) rank(buffer *scratch, form string, class class) []scored {
+	candidates, ranked := a.candidates(buffer, form, class), buffer.ranked[:0]
+	if len(candidates) == 1 {
+		return append(ranked, scored{candidate: &candidates[0]})
+	}
+	word := a.frequencies.spellings(form)
+	for i := range candidates {
+		c := scored{candidate: &candidates[i]}
+		for _, bucket := range a.frequencies.listFeatures(&buffer.features, &word, c.candidate) {
+			c.score += a.ranker.weight(bucket)
+		}
+		ranked = append(ranked, c)
+	}
 	slices.SortStableFunc(ranked, func(x, y scored) int { return cmp.Compare(y.score, x.score) })
+	buffer.ranked = ranked
 	return ranked
 }
 
 // shortlist returns a token's best candidates, best first.
-func (a *analyzer) shortlist(form string, class class) []choice {
+func (a *analyzer) shortlist(form string, class class) *word {
 	buffer := a.scratch.Get().(*scratch)
 	defer a.scratch.Put(buffer)
 	ranked := a.rank(buffer, form, class)
@@ -89,16 +99,18 @@ func (a *analyzer) shortlist(form string, class class) []choice {
 	for ranked[0].score-ranked[n-1].score > widestMargin {
 		n--
 	}
-	choices := make([]choice, n)
+	w := &word{form: form, class: class, analyzer: a, choices: make([]choice, n)}
 	for i, c := range ranked[:n] {
-		choices[i] = choice{links: c.links(), score: c.score, analysis: a.newAnalysis(form, class, c.candidate)}
-		if n > 1 {
-			choices[i].analysis.Detail.(*detail).shortlist = choices
-			opening := c.openingLinks()
-			choices[i].opening = a.ranker.between(&a.boundary.choices[0].links, &opening)
+		chosen := &w.choices[i]
+		chosen.links, chosen.score, chosen.detail = c.links(false), int32(c.score), newDetail(w, c.candidate)
+		if opening := chosen.links; n > 1 {
+			if c.proclitics.withoutWaw != nil {
+				opening = c.links(true)
+			}
+			chosen.opening = int32(a.ranker.between(&a.boundary.choices[0].links, &opening))
 		}
 	}
-	return choices
+	return w
 }
 
 // step is a token's place in the search: its choices, and for each the choice of
@@ -113,15 +125,18 @@ type step struct {
 func (r *ranker) choose(tokens []lang.Token, steps []step) {
 	var before, here [mostChoices]int
 	for j := range steps[1].choices {
-		before[j] = steps[1].choices[j].opening + steps[1].choices[j].score
+		before[j] = int(steps[1].choices[j].opening + steps[1].choices[j].score)
 	}
 	for t := 2; t < len(steps); t++ {
 		previous, current := steps[t-1].choices, &steps[t]
+		if len(previous) == 1 && len(current.choices) == 1 {
+			continue // Every path takes this step.
+		}
 		for j := range current.choices {
 			c := &current.choices[j]
 			here[j] = math.MinInt
 			for i := range previous {
-				if score := before[i] + r.between(&previous[i].links, &c.links) + c.score; score > here[j] {
+				if score := before[i] + r.between(&previous[i].links, &c.links) + int(c.score); score > here[j] {
 					here[j], current.from[j] = score, uint8(i)
 				}
 			}
@@ -131,6 +146,6 @@ func (r *ranker) choose(tokens []lang.Token, steps []step) {
 	var best uint8
 	for t := len(tokens); t > 0; t-- {
 		best = steps[t+1].from[best]
-		tokens[t-1].Analysis = steps[t].choices[best].analysis
+		tokens[t-1].Analysis = steps[t].choices[best].analysis()
 	}
 }

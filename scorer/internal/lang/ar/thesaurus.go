@@ -29,12 +29,8 @@ func readThesaurus(b *bundle.Bundle, words lang.Analyzer) (lang.Thesaurus, error
 		lemma := withoutWasla(t.entries[s.entry].lemma)
 		t.stems[lemma] = append(t.stems[lemma], s)
 	}
-	for _, endings := range t.paradigms {
-		for _, paradigms := range endings {
-			for paradigm, rows := range paradigms {
-				t.rows[paradigm] = append(t.rows[paradigm], rows...)
-			}
-		}
+	for paradigm, rows := range t.lexicon.rows {
+		t.rows[paradigm] = slices.Clone(rows)
 	}
 	for _, rows := range t.rows { // Of two spellings of a form, always choose the same.
 		slices.SortFunc(rows, func(a, b *inflection) int { return strings.Compare(a.prefix+a.ending, b.prefix+b.ending) })

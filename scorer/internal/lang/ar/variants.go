@@ -2,6 +2,8 @@ package ar
 
 import (
 	"cmp"
+	"hash/maphash"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -57,33 +59,66 @@ func appendLemmaSegments(values []string, sentence *lang.Sentence) []string {
 	return values
 }
 
+// The contexts of a token in the morphology's table.
+const (
+	// repeated is set if its form stands earlier in the sentence.
+	repeated lang.Context = 1 << iota
+	// wawDropped is set if it is described without its conjunction و.
+	wawDropped
+)
+
+const mostLetters = 12
+
 // morphology returns a table with a row for each token. With dropWaw, a sentence's
 // first word is described without its conjunction و.
 func morphology(dropWaw bool) lang.Variant {
-	columns := []string{
+	seed := maphash.MakeSeed()
+	mark := func(contexts []lang.Context, sentence *lang.Sentence) {
+		// seen is an open hash table of forms, at most half full, which for most sentences needs no allocation.
+		seen := append(make([]string, 0, 64), make([]string, 2<<bits.Len(uint(len(contexts))))...)
+		for i, token := range sentence.Tokens {
+			form := token.Form
+			if i == 0 && dropWaw && strings.HasPrefix(detailOf(token).proclitics, "و+") {
+				contexts[i], form = wawDropped, form[letterBytes:]
+			}
+			at := int(maphash.String(seed, form) >> 1)
+			for at &= len(seen) - 1; seen[at] != "" && seen[at] != form; {
+				at = (at + 1) & (len(seen) - 1)
+			}
+			if seen[at] != "" {
+				contexts[i] |= repeated
+			}
+			seen[at] = form
+		}
+	}
+	return lang.Rows{Append: appendMorphology, Mark: mark}.Variant(
 		"lemma", "entry", "pos", "form", "proclitics", "enclitic", "inflection", "pattern", "prefix", "suffix",
 		"length", "frequency", "lemma_frequency", "seen", "guess",
+	)
+}
+
+func appendMorphology(values []string, token *lang.Analysis, context lang.Context) []string {
+	d := token.Detail.(*detail)
+	lemma, vocalised, form, proclitics := token.Lemma, d.vocalised, token.Form, d.proclitics
+	if context&wawDropped != 0 {
+		proclitics, form = strings.TrimPrefix(proclitics, "و+"), form[letterBytes:]
 	}
-	return lang.Variant{Columns: columns, PerToken: true, Append: func(values []string, sentence *lang.Sentence) []string {
-		seen := make(map[string]bool, len(sentence.Tokens))
-		for i, token := range sentence.Tokens {
-			d := detailOf(token)
-			lemma, vocalised, form := token.Lemma, d.vocalised, token.Form
-			proclitics, letters, band := d.proclitics, int(d.letters), int(d.formBand)
-			if rest, has := strings.CutPrefix(proclitics, "و+"); has && dropWaw && i == 0 {
-				proclitics, form = rest, form[letterBytes:]
-				letters, band = min(utf8.RuneCountInString(form), mostLetters), d.analyzer.frequencies.band(form)
-			}
-			again := seen[form]
-			if seen[form] = true; d.class == digit {
-				lemma, vocalised, form = "0", "0", "0"
-			}
-			values = append(values, lemma, vocalised, d.tag, form, orNone(proclitics), orNone(d.enclitic), d.row.name,
-				orNone(d.pattern), orNone(d.first), orNone(d.last), strconv.Itoa(letters), strconv.Itoa(band),
-				strconv.Itoa(int(d.lemmaBand)), flag(again), flag(token.Guessed))
-		}
-		return values
-	}}
+	var letters, band, lemmaBand int
+	var lemmaPattern, first, last string
+	if token.Word {
+		letters = min(utf8.RuneCountInString(form), mostLetters)
+	}
+	if d.isAnalysed() {
+		band, lemmaBand = int(d.word.analyzer.frequencies.band(form)), int(max(d.lemmaBands[0], d.lemmaBands[1]))
+		lemmaPattern = pattern(lemma)
+		first, last = edges(token.Segments[d.base])
+	}
+	if d.word.class == digit {
+		lemma, vocalised, form = "0", "0", "0"
+	}
+	return append(values, lemma, vocalised, d.tag, form, orNone(proclitics), orNone(d.enclitic), d.row.name,
+		orNone(lemmaPattern), orNone(first), orNone(last), strconv.Itoa(letters), strconv.Itoa(band),
+		strconv.Itoa(lemmaBand), flag(context&repeated != 0), flag(token.Guessed))
 }
 
 // orNone keeps a value from being empty.

@@ -46,7 +46,11 @@ type vocalisation struct {
 
 func (c *candidate) vocalisation(form string) vocalisation {
 	end := len(form) - len(c.enclitic)
-	return vocalisation{c.vowels, c.row, int8((end - len(c.base)) / letterBytes), int8(end / letterBytes)}
+	spellings := c.listed.vowels
+	if c.guessed {
+		spellings = ""
+	}
+	return vocalisation{spellings, c.row, int8((end - len(c.base)) / letterBytes), int8(end / letterBytes)}
 }
 
 // lexicalMarks are the lexicon's marks for the letters of a word. A letter of which
@@ -165,14 +169,14 @@ func typedLetters(token lang.Token, text string) []glyph {
 // token's own unless they rule that out and allow another word of the lexicon.
 func (d *detail) WithMarks(token lang.Token, text string) *lang.Analysis {
 	word := typedLetters(token, text)
-	if word == nil || d.vowels.conflicts(word) == 0 {
+	if word == nil || d.vowels().conflicts(word) == 0 {
 		return token.Analysis
 	}
-	buffer := d.analyzer.scratch.Get().(*scratch)
-	defer d.analyzer.scratch.Put(buffer)
-	for _, c := range d.analyzer.rank(buffer, token.Form, letter) {
-		if vowels := c.vocalisation(token.Form); !c.guessed && c.misspelling() == "" && vowels.conflicts(word) == 0 {
-			return d.analyzer.newAnalysis(token.Form, letter, c.candidate)
+	buffer := d.word.analyzer.scratch.Get().(*scratch)
+	defer d.word.analyzer.scratch.Put(buffer)
+	for _, c := range d.word.analyzer.rank(buffer, token.Form, letter) {
+		if vowels := c.vocalisation(token.Form); !c.guessed && !c.hasMisspelling() && vowels.conflicts(word) == 0 {
+			return new(newDetail(d.word, c.candidate)).newAnalysis()
 		}
 	}
 	return token.Analysis

@@ -23,21 +23,15 @@ func (s *Tokenizer) Variants(shape func(*Detail) string) map[string]lang.Variant
 		"raw":  s.raw(perToken("text", cased)),
 		"form": s.raw(perToken("form", formValue)),
 		"unit": s.raw(tokenVariant()),
-		"word": {
-			Columns:  []string{"form", "tag", "shape", "frequency"},
-			PerToken: true,
-			Append: func(values []string, sentence *lang.Sentence) []string {
-				for _, token := range sentence.Tokens {
-					detail := DetailOf(token)
-					written, frequency := string(detail.Shape), string(detail.Shape)
-					if token.Word {
-						written, frequency = shape(detail), strconv.Itoa(int(2*detail.Zipf))
-					}
-					values = append(values, formValue(token), detail.Tag, written, frequency)
-				}
-				return values
-			},
-		},
+		"word": lang.Rows{Append: func(values []string, analysis *lang.Analysis, _ lang.Context) []string {
+			token := lang.Token{Analysis: analysis}
+			detail := DetailOf(token)
+			written, frequency := string(detail.Shape), string(detail.Shape)
+			if token.Word {
+				written, frequency = shape(detail), strconv.Itoa(int(2*detail.Zipf))
+			}
+			return append(values, formValue(token), detail.Tag, written, frequency)
+		}}.Variant("form", "tag", "shape", "frequency"),
 	}
 }
 
