@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+import packed_operators
 import pytest
 import torch
 from readlevel_train import bundle, worker
 from readlevel_train.__main__ import main
 from readlevel_train.data import barec
 from readlevel_train.errors import InputError
-from readlevel_train.models.bert import bert_export
+from readlevel_train.models.bert import bert_export, centring, cpu
 from readlevel_train.recipes import import_bert
 from tokenizers import AddedToken
 from transformers import BertConfig, BertForSequenceClassification, BertModel, BertTokenizer
@@ -58,10 +59,16 @@ def logits(model: Any, tokenizer: Any, texts: list[str]) -> Any:
     return model(**tokenizer(texts, padding=True, return_tensors="pt")).logits
 
 
-def run_graph(graph: bytes, tokenizer: Any, texts: list[str]) -> Any:
+def run_graph(exported: bert_export.Exported, device: str, tokenizer: Any, texts: list[str]) -> Any:
     batch = tokenizer(texts, padding=True, return_tensors="np")
     ids = (batch["input_ids"] + 1) * batch["attention_mask"]
-    return onnxruntime.InferenceSession(graph).run(None, {"ids": ids[..., None].astype(np.int32)})[0]
+    graph, inputs = exported.files[exported.graph[device]], {"ids": ids[..., None].astype(np.int32)}
+    if device == "file":
+        return onnxruntime.InferenceSession(graph).run(None, inputs)[0]
+    # ONNX Runtime checks the whole graph against its operators' schemas before it looks for their kernels.
+    with pytest.raises(Exception, match=r"NOT_IMPLEMENTED.*RemovePadding"):
+        onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    return packed_operators.run(graph, inputs)
 
 
 def test_a_classifier_gives_pytorchs_levels_whatever_the_order_of_its_labels(tmp_path: Path) -> None:
@@ -111,26 +118,56 @@ def test_the_workers_ids_are_the_references(tmp_path: Path, lowercase: bool) -> 
 
 @pytest.mark.parametrize(
     ("device", "int8", "activation", "tolerance"),
-    [("file", False, "gelu", 1e-5), ("cuda", False, "gelu_new", 3e-3), ("file", True, "gelu", 0.05)],
+    [
+        ("file", False, "gelu", 1e-6),
+        ("file", False, "gelu_new", 1e-6),
+        ("file", True, "gelu", 0.03),
+        ("cuda", False, "gelu", 2e-3),
+        ("cuda", False, "gelu_new", 2e-3),
+    ],
 )
 def test_each_precision_is_near_pytorch_and_ignores_its_batch(
     device: str, int8: bool, activation: str, tolerance: float
 ) -> None:
     model, tokenizer = tiny(["1", "2", "3"], hidden_act=activation)
+    for weight in model.parameters():
+        if weight.ndim == 1:  # Biases start at 0 and gains at 1, which would hide a graph that misplaces one.
+            weight.data += 0.2 * torch.randn_like(weight)
     exported = bert_export.classifier(model, tokenizer, "tiny", int8=int8)
-    graph, texts = exported.files[exported.graph[device]], sentences(WORDS, " ", 30)
-    together = run_graph(graph, tokenizer, texts)
+    texts = sentences(WORDS, " ", 30)
+    together = run_graph(exported, device, tokenizer, texts)
     assert together.dtype == np.float32
     assert np.abs(together - logits(model, tokenizer, texts).softmax(1).numpy()).mean() < tolerance
     shortest = texts.index(min(texts, key=len))
-    np.testing.assert_allclose(run_graph(graph, tokenizer, [texts[shortest]])[0], together[shortest], atol=1e-3)
+    (alone,) = run_graph(exported, device, tokenizer, [texts[shortest]])
+    np.testing.assert_allclose(alone, together[shortest], atol=1e-3)
 
 
-def test_a_sentence_encoder_averages_the_tokens_that_are_not_padding() -> None:
+@torch.no_grad()
+def test_centring_removes_a_constant_from_the_states_and_keeps_the_outputs() -> None:
+    model, tokenizer = tiny(["1", "2"])
+    model.bert.encoder.layer[0].output.LayerNorm.bias[3] = 20
+    batch = tokenizer(sentences(WORDS, " ", 20), padding=True, return_tensors="pt")
+    before, after = (bert(**batch, output_hidden_states=True) for bert in (model.bert, centring.centred(model.bert)))
+    torch.testing.assert_close(after.last_hidden_state, before.last_hidden_state, atol=1e-3, rtol=0)
+    assert after.hidden_states[1].abs().max() < 5 < before.hidden_states[1][..., 3].min()
+
+
+def test_int8_weights_use_8_bits_but_overflow_no_cpu() -> None:
+    weight = torch.randn(500, 64, generator=torch.Generator().manual_seed(0))
+    weight[0], weight[1] = 1, 0
+    rounded, scales = cpu.quantise(weight)
+    assert rounded.abs().max() == 127
+    assert 255 * (rounded[:, 1:] + rounded[:, :-1]).abs().max() < 2**15
+    assert ((rounded * scales[:, None] - weight).abs() <= 0.501 * scales[:, None]).all()
+
+
+@pytest.mark.parametrize(("device", "tolerance"), [("file", 1e-4), ("cuda", 0.02)])
+def test_a_sentence_encoder_averages_the_tokens_that_are_not_padding(device: str, tolerance: float) -> None:
     model, tokenizer = tiny(["1", "2"])
     exported, texts = bert_export.mean_pooled(model.bert, tokenizer, "tiny"), sentences(WORDS, " ", 5)
     expected = [model.bert(**tokenizer(text, return_tensors="pt"))[0][0].mean(0).tolist() for text in texts]
-    np.testing.assert_allclose(run_graph(exported.files["tiny.onnx"], tokenizer, texts), expected, atol=1e-4)
+    np.testing.assert_allclose(run_graph(exported, device, tokenizer, texts), expected, atol=tolerance)
 
 
 def test_models_that_would_give_wrong_levels_are_refused(tmp_path: Path) -> None:

@@ -7,7 +7,9 @@ from typing import Any
 
 from readlevel_train.bundle import Part
 from readlevel_train.errors import InputError
-from readlevel_train.models.bert.fused import ACTIVATIONS, Precision, Writer
+from readlevel_train.models.bert.cpu import Float32Encoder, Int8Encoder
+from readlevel_train.models.bert.cuda import PackedEncoder
+from readlevel_train.models.bert.encoder import ACTIVATIONS, Encoder
 from readlevel_train.worker import Json
 
 TOKENIZER_PARTS = {"model": "WordPiece", "normalizer": "BertNormalizer", "pre_tokenizer": "BertPreTokenizer"}
@@ -62,38 +64,37 @@ def classifier(
     outputs, rows = model.classifier.out_features, list(order) or slice(None)
     weight, bias, pooler = model.classifier.weight[rows], model.classifier.bias[rows], model.bert.pooler.dense
 
-    def write(graph: Writer) -> str:
-        pooled = graph.node("Tanh", graph.dense(graph.first_token(model.bert), pooler.weight, pooler.bias))
+    def write(graph: Encoder) -> str:
+        pooled = graph.node("Tanh", graph.dense(graph.first_token(), pooler.weight, pooler.bias))
         if outputs == 1:
             return graph.dense(pooled, weight, bias + offset)
         return graph.node("Softmax", graph.dense(pooled, weight, bias))
 
-    return _export(write, outputs, model.config, tokenizer, name, int8)
+    return _export(write, outputs, model.bert, tokenizer, name, int8)
 
 
 def mean_pooled(model: Any, tokenizer: Any, name: str, *, int8: bool = False) -> Exported:
     """Export a BertModel as a sentence encoder: the mean of its last states, not normalised."""
-    outputs = model.config.hidden_size
-    return _export(lambda graph: graph.mean_token(model), outputs, model.config, tokenizer, name, int8)
+    return _export(Encoder.mean_token, model.config.hidden_size, model, tokenizer, name, int8)
 
 
 def _export(
-    write: Callable[[Writer], str], outputs: int, config: Any, tokenizer: Any, name: str, int8: bool
+    write: Callable[[Encoder], str], outputs: int, bert: Any, tokenizer: Any, name: str, int8: bool
 ) -> Exported:
-    def serialised(precision: Precision) -> bytes:
-        graph = Writer(precision)
+    def serialised(graph: Encoder) -> bytes:
         return bytes(graph.finish(write(graph), outputs).SerializeToString())
 
-    check(config, tokenizer)
+    check(bert.config, tokenizer)
     cpu, cuda, words = f"{name}.onnx", f"{name}.fp16.onnx", f"{name}.tokenizer.json"
-    window = min(config.max_position_embeddings, tokenizer.model_max_length)
+    window = min(bert.config.max_position_embeddings, tokenizer.model_max_length)
+    shape = {"columns": 1, "outputs": outputs, "window": window, "framed": True, "packed": True}
     return Exported(
         name=name,
-        graph={"file": cpu, "cuda": cuda, "columns": 1, "outputs": outputs, "window": window, "framed": True},
+        graph={"file": cpu, "cuda": cuda} | shape,
         tokenizer=words,
         files={
-            cpu: serialised("int8" if int8 else "float32"),
-            cuda: serialised("float16"),
+            cpu: serialised(Int8Encoder(bert) if int8 else Float32Encoder(bert)),
+            cuda: serialised(PackedEncoder(bert)),
             words: _tokenizer_file(tokenizer),
         },
     )
