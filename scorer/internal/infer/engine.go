@@ -24,6 +24,9 @@ const (
 	// wait for a running batch short.
 	cpuBudget = 512
 	gpuBudget = 32768
+	// smallGPUBudget is for a graph that is not large. Its activations take far more of the
+	// device's memory than its weights, and it outruns the analysis of text anyway.
+	smallGPUBudget = 8192
 	// gpuBatches is how many batches a graph has under way on a GPU, so that one is
 	// packed while another runs.
 	gpuBatches = 2
@@ -102,19 +105,25 @@ func (e *Engine) open(name string, shape Shape, source Source, device onnx.Devic
 	if err != nil {
 		return nil, err
 	}
-	g := e.newGraph(name, shape, device)
+	g := e.newGraph(name, shape, device, session.Large)
 	g.session, g.infer = session, g.runSession
 	return g, nil
 }
 
-func (e *Engine) newGraph(name string, shape Shape, device onnx.Device) *Graph {
+func (e *Engine) newGraph(name string, shape Shape, device onnx.Device, large bool) *Graph {
 	budget, shared := cpuBudget, &e.scheduler.cores
 	if device.IsGPU() {
-		budget, shared = gpuBudget, &pool{free: gpuBatches}
+		budget, shared = smallGPUBudget, &pool{free: gpuBatches}
+		if large {
+			budget = gpuBudget
+		}
 	}
+	// On a GPU a small graph's time goes into launching kernels, whatever the batch holds.
+	freePadding := device.IsGPU() && (shape.Packed || !large)
 	return &Graph{
 		Shape: shape, Device: device, name: name, scheduler: e.scheduler,
-		queue: queue{budget: cmp.Or(e.options.BatchTokens, budget)}, pools: [2]*pool{{free: 1, draftsOnly: true}, shared},
+		queue: queue{budget: cmp.Or(e.options.BatchTokens, budget), freePadding: freePadding},
+		pools: [2]*pool{{free: 1, draftsOnly: true}, shared},
 	}
 }
 

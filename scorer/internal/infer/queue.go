@@ -46,7 +46,9 @@ type item struct {
 type queue struct {
 	// budget bounds a batch's padded tokens.
 	budget int
-	lanes  [lanes]laneQueue
+	// freePadding says that padding costs less than a second run, however much there is.
+	freePadding bool
+	lanes       [lanes]laneQueue
 	// streak counts the interactive batches since the last bulk one.
 	streak int
 }
@@ -69,14 +71,14 @@ func (q *queue) waiting(lane Lane) bool {
 // next removes and returns a batch, or nil if no work waits.
 func (q *queue) next(interactiveOnly bool) []item {
 	if interactiveOnly {
-		return q.lanes[Interactive].next(q.budget)
+		return q.lanes[Interactive].next(q.budget, q.mostPadding())
 	}
 	order := [...]Lane{Interactive, Bulk}
 	if q.streak >= interactiveStreak {
 		order = [...]Lane{Bulk, Interactive}
 	}
 	for _, lane := range order {
-		if items := q.lanes[lane].next(q.budget); items != nil {
+		if items := q.lanes[lane].next(q.budget, q.mostPadding()); items != nil {
 			q.streak++
 			if lane == Bulk {
 				q.streak = 0
@@ -88,9 +90,17 @@ func (q *queue) next(interactiveOnly bool) []item {
 	return nil
 }
 
-func (l *laneQueue) next(budget int) []item {
+// mostPadding returns the tokens that a batch may waste on padding.
+func (q *queue) mostPadding() int {
+	if q.freePadding {
+		return q.budget
+	}
+	return q.budget / paddingShare
+}
+
+func (l *laneQueue) next(budget, mostPadding int) []item {
 	if len(l.batches) == 0 {
-		l.batches = formBatches(l.takeOldest(budget), budget)
+		l.batches = formBatches(l.takeOldest(budget), budget, mostPadding)
 	}
 	if len(l.batches) == 0 {
 		return nil
@@ -123,7 +133,7 @@ func (l *laneQueue) takeOldest(budget int) []item {
 
 // formBatches sorts items by length and divides them into batches within the budget
 // of padded tokens. An item longer than the budget runs alone.
-func formBatches(items []item, budget int) [][]item {
+func formBatches(items []item, budget, mostPadding int) [][]item {
 	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(a.length, b.length) })
 	var batches [][]item
 	for len(items) > 0 {
@@ -131,7 +141,7 @@ func formBatches(items []item, budget int) [][]item {
 		for ; size < len(items); size++ {
 			tokens += items[size].length
 			padded := (size + 1) * items[size].length
-			if padded > budget || padded-tokens > budget/paddingShare {
+			if padded > budget || padded-tokens > mostPadding {
 				break
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/readlevel/readlevel/scorer/internal/infer/onnx"
 )
 
 func newRequest(ctx context.Context, lane Lane, lengths ...int) *request {
@@ -50,6 +52,31 @@ func TestEveryItemRunsOnceWithinTheBudget(t *testing.T) {
 		}
 		if len(seen) != items || runs != items {
 			t.Fatalf("%d runs of %d different items, want %d", runs, len(seen), items)
+		}
+	}
+}
+
+func TestBatchesSuitTheGraphAndItsDevice(t *testing.T) {
+	lengths := append(slices.Repeat([]int{10}, 99), 50, 300)
+	for _, c := range []struct {
+		name          string
+		device        onnx.Device
+		large, packed bool
+		want          []int
+	}{
+		{"packed on a GPU", onnx.CUDA, true, true, []int{101}},
+		{"padded on a GPU", onnx.CUDA, true, false, []int{99, 2}},
+		{"small on a GPU", onnx.CUDA, false, false, []int{100, 1}},
+		{"on the CPU", onnx.CPU, true, true, []int{51, 48, 1, 1}},
+	} {
+		g := NewEngine(Options{}).newGraph(c.name, Shape{Packed: c.packed}, c.device, c.large)
+		g.queue.add(newRequest(t.Context(), Bulk, lengths...))
+		var sizes []int
+		for _, batch := range drain(&g.queue) {
+			sizes = append(sizes, len(batch))
+		}
+		if !slices.Equal(sizes, c.want) {
+			t.Errorf("%s: batches of %v rows, want %v", c.name, sizes, c.want)
 		}
 	}
 }

@@ -29,7 +29,7 @@ type shouter struct {
 func newShouter(t *testing.T, most int) *shouter {
 	s := &shouter{opened: make(chan struct{})}
 	s.engine = NewEngine(Options{Cores: 1, BatchTokens: 100, Observer: func(r Report) { s.reports = append(s.reports, r) }})
-	s.graph = s.engine.newGraph("shout", Shape{Columns: 1, Outputs: 1, PerToken: true, Window: 100}, onnx.CUDA)
+	s.graph = s.engine.newGraph("shout", Shape{Columns: 1, Outputs: 1, PerToken: true, Window: 100}, onnx.CUDA, true)
 	s.graph.pools[1].free = 1
 	s.graph.infer = func(windows []window) (outputs [][]float32, err error) {
 		var words []string

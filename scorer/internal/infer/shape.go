@@ -28,6 +28,8 @@ type Shape struct {
 	// Framed says that a row's first and last tokens, such as [CLS] and [SEP],
 	// must stand in each of its windows.
 	Framed bool `json:"framed,omitzero"`
+	// Packed says that on a GPU the graph takes the padding out, and so spends no time on it.
+	Packed bool `json:"packed,omitzero"`
 }
 
 const smallestWindow = 8

@@ -2,7 +2,6 @@ package onnx
 
 import (
 	"errors"
-	"strings"
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -14,10 +13,22 @@ type Tensor[T int32 | float32] struct {
 	Data  []T
 }
 
+// largeGraph is the size in bytes from which a graph counts as large. A BERT is, and
+// the built-in graphs are not.
+const largeGraph = 16 << 20
+
 // Session is a graph that stays loaded on a device. Any number of goroutines may
 // run it at once. On the CPU each run keeps to its caller's thread, since whole
 // batches side by side use the cores better than one batch spread over them.
 type Session struct {
+	// Large is set for a graph of 16 MiB or more. Its session spends memory for speed,
+	// where a small graph's saves it.
+	Large bool
+
+	// thread is set for a small graph on a GPU. The CUDA provider keeps cuBLAS and cuDNN
+	// handles for each thread and each stream in use, and they take more of the device's
+	// memory than such a graph does.
+	thread thread
 	// mu is held for reading by each run, so that Close cannot free what one uses.
 	mu      sync.RWMutex
 	session *ort.DynamicAdvancedSession
@@ -27,43 +38,44 @@ type Session struct {
 // inputs, which are "ids", "values" or both in that order, and writes "output".
 func NewSession(graph []byte, device Device, inputs []string) (*Session, error) {
 	defer trimHeap()
-	options, err := ort.NewSessionOptions()
-	if err != nil {
+	s := &Session{Large: len(graph) >= largeGraph}
+	if device.IsGPU() && !s.Large {
+		s.thread = newThread()
+	}
+	if err := s.load(graph, device, inputs); err != nil {
 		return nil, err
 	}
-	defer options.Destroy() //nolint:errcheck // It fails only for options that were never made.
-	// A memory pattern is planned for each shape, and batches rarely repeat one.
-	err = errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false))
-	// Each session would keep an arena of its own, where malloc shares one.
-	err = errors.Join(err, options.SetCpuMemArena(false))
-	if err == nil && device.IsGPU() {
-		environment.Lock()
-		defer environment.Unlock()
-		defer keepSignals()()
-		err = useCUDA(options, device)
-	}
-	if err != nil {
-		return nil, err
-	}
-	session, err := ort.NewDynamicAdvancedSessionWithONNXData(graph, inputs, []string{"output"}, options)
-	if err != nil {
-		return nil, err
-	}
-	return &Session{session: session}, nil
+	return s, nil
 }
 
-func useCUDA(options *ort.SessionOptions, device Device) error {
-	cuda, err := ort.NewCUDAProviderOptions()
+// load stops the session's thread if it fails.
+func (s *Session) load(graph []byte, device Device, inputs []string) error {
+	err := s.thread.do(func() error {
+		options, err := ort.NewSessionOptions()
+		if err != nil {
+			return err
+		}
+		defer options.Destroy() //nolint:errcheck // It fails only for options that were never made.
+		// A memory pattern is planned for each shape, and batches rarely repeat one.
+		err = errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false))
+		// Small graphs share malloc's memory, where each would keep an arena of its own. A large
+		// one needs an arena, or malloc returns its tensors to the system after every layer.
+		err = errors.Join(err, options.SetCpuMemArena(s.Large && !device.IsGPU()))
+		if err == nil && device.IsGPU() {
+			environment.Lock()
+			defer environment.Unlock()
+			defer keepSignals()()
+			err = useCUDA(options, device, s.thread != nil)
+		}
+		if err == nil {
+			s.session, err = ort.NewDynamicAdvancedSessionWithONNXData(graph, inputs, []string{"output"}, options)
+		}
+		return err
+	})
 	if err != nil {
-		return err
+		s.thread.stop()
 	}
-	defer cuda.Destroy() //nolint:errcheck // It fails only for options that were never made.
-	_, number, _ := strings.Cut(string(device), ":")
-	// The default search for a convolution's algorithm runs anew for each shape.
-	if err := cuda.Update(map[string]string{"device_id": number, "cudnn_conv_algo_search": "HEURISTIC"}); err != nil {
-		return err
-	}
-	return options.AppendExecutionProviderCUDA(cuda)
+	return err
 }
 
 // Run fills output from the inputs that are present. It fails if the graph
@@ -77,7 +89,7 @@ func (s *Session) Run(ids Tensor[int32], values, output Tensor[float32]) error {
 	var tensors []ort.Value
 	err := errors.Join(appendTensor(&tensors, ids), appendTensor(&tensors, values), appendTensor(&tensors, output))
 	if last := len(tensors) - 1; err == nil {
-		err = s.session.Run(tensors[:last], tensors[last:])
+		err = s.thread.do(func() error { return s.session.Run(tensors[:last], tensors[last:]) })
 	}
 	for _, tensor := range tensors {
 		err = errors.Join(err, tensor.Destroy())
@@ -104,5 +116,6 @@ func (s *Session) Close() error {
 	if s.session = nil; session == nil {
 		return nil
 	}
-	return session.Destroy()
+	defer s.thread.stop()
+	return s.thread.do(session.Destroy)
 }
