@@ -46,7 +46,7 @@ func TestAReplacementTakesTheFormOfItsWord(t *testing.T) {
 		{"ar", "فتح الرجل *حانوتا.", "دكانا"},
 		{"ar", "هذه حياة *الأثرياء.", "الأغنياء"},
 		{"ar", "نظرت إلى المدفأة *العتيقة.", "القديمة"},
-		{"ar", "وقف الصديق معه في *محنته.", "مصيبته"},
+		{"ar", "وقف الصديق معه في *محنته.", "مشكلته"},
 	} {
 		l, sentence, token := analyse(t, all, c[0], c[1])
 		thesaurus, err := l.loadThesaurus()

@@ -8,24 +8,67 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 )
 
+// verbPhrase conjugates a synonym's first word. A last word that is a preposition takes the object.
+func (t *thesaurus) verbPhrase(synonym lang.Synonym, p place) string {
+	verb, rest, _ := strings.Cut(synonym.Lemma, " ")
+	imperfect, _, _ := strings.Cut(synonym.Form, " ")
+	last, next := rest[strings.LastIndexByte(rest, ' ')+1:], p.next()
+	joins := last == "ب" || last == "ل"
+	governs := joins || slices.Contains([]string{"في", "من", "عن", "على", "إلى", "مع"}, last)
+	// Nothing may come between a verb and its subject.
+	beforeSubject := p.mayPrecedeSubject() && !next.isJoined() && (next.isNominal() && next.shownCase() != accusative || next.POS == "PROPN" || next.POS == "DET" || next.isDemonstrative())
+	after := noEnclitic
+	switch {
+	case rest == "" && p.enclitic != "":
+		after = object
+	case rest == "":
+	case p.enclitic != "" && !governs, p.enclitic == "" && (joins || beforeSubject), p.enclitic == "" && governs && !next.opensObject():
+		return ""
+	}
+	base := t.conjugate(verb, imperfect, after, p)
+	switch {
+	case base == "":
+		return ""
+	case rest == "":
+		return withProclitics(p.proclitics, base) + p.enclitic
+	}
+	return withProclitics(p.proclitics, base) + " " + withPronoun(rest, p.enclitic)
+}
+
+// opensObject reports whether a preposition could stand before a word, with no change to its spelling.
+func (p place) opensObject() bool {
+	return (p.POS == "NOUN" || p.POS == "PROPN" || p.POS == "DET" || p.isDemonstrative()) && !p.isJoined() && p.shownCase() != accusative
+}
+
+// mayPrecedeSubject reports whether a verb's subject may be the word after it.
+func (p place) mayPrecedeSubject() bool {
+	if !strings.Contains(p.row.name, ".3ms") && !strings.Contains(p.row.name, ".3fs") {
+		return false
+	}
+	before := p.previous()
+	follows := before.POS == "PRON" || p.row.class == "imperfect" && (before.POS == "VERB" || before.POS == "PROPN" || before.isNominal())
+	return !follows || p.conjunction() != ""
+}
+
 // conjugate returns a verb in the form of the word at a place, without clitics, or "" if
 // that form is in doubt. The imperfect tells verbs of one spelling apart.
-func (t *thesaurus) conjugate(lemma, imperfect string, p place) string {
+func (t *thesaurus) conjugate(lemma, imperfect string, after cliticSet, p place) string {
 	at := slices.IndexFunc(t.stems[lemma], func(s *stem) bool { return t.spell(s, "imperfect.3ms", noEnclitic) == imperfect })
 	if at < 0 || strings.HasSuffix(p.row.name, ".passive") {
 		return ""
 	}
 	// The lexicon may hold two imperfects of one entry, such as يَقِف and يوقِف.
-	chosen, after, found := t.stems[lemma][at], noEnclitic, ""
+	chosen, found := t.stems[lemma][at], ""
 	stems := slices.DeleteFunc(slices.Clone(t.stems[lemma]), func(s *stem) bool {
 		return s.entry != chosen.entry || s != chosen && t.spell(s, "imperfect.3ms", noEnclitic) != "" ||
-			p.enclitic != "" && strings.HasSuffix(s.origin, " intransitive")
+			after == object && strings.HasSuffix(s.origin, " intransitive")
 	})
-	if p.enclitic != "" {
-		after = object
-	}
-	for _, name := range t.readings(p, after) {
-		spelling := cmp.Or(t.spellAny(stems, name, after), t.spellAny(stems, listedAs(name), after))
+	for _, name := range t.readings(p) {
+		plain := t.spellAny(stems, listedAs(name), after)
+		spelling := cmp.Or(t.spellAny(stems, name, after), plain)
+		if strings.HasSuffix(name, ".short") && plain != "" && len(spelling) > len(plain) {
+			spelling = plain // لم يهتم is commoner than لم يهتمم.
+		}
 		if spelling == "" || found != "" && found != spelling {
 			return ""
 		}
@@ -64,7 +107,11 @@ func (t *thesaurus) spell(s *stem, name string, after cliticSet) string {
 
 // readings lists the inflections that a verb may be in. Without vowels كتبت is "she wrote"
 // or "I wrote", which a weak verb spells differently, so only the context can choose.
-func (t *thesaurus) readings(p place, after cliticSet) (names []string) {
+func (t *thesaurus) readings(p place) (names []string) {
+	after := noEnclitic
+	if p.enclitic != "" {
+		after = object
+	}
 	stems := slices.DeleteFunc(slices.Clone(t.stems[p.Lemma]), func(s *stem) bool { return &t.entries[s.entry] != p.entry })
 	for _, s := range stems {
 		for _, row := range t.rows[s.paradigm] {
@@ -82,11 +129,14 @@ func (t *thesaurus) readings(p place, after cliticSet) (names []string) {
 			}
 		}
 	}
-	jussive := p.previous().Lemma == "لم"
-	names = prefer(names, func(name string) bool { return strings.HasSuffix(name, ".short") == jussive })
+	// After لا, a verb that begins with ت may be a prohibition.
+	if before := p.previous(); !before.is("لا") || !strings.HasPrefix(p.row.prefix, "ت") {
+		names = prefer(names, func(name string) bool { return strings.HasSuffix(name, ".short") == before.is("لم") })
+	}
 	names = prefer(names, func(name string) bool { return !strings.HasSuffix(name, "fp") })
-	if p.hasFeminineSubject() {
-		names = prefer(names, func(name string) bool { return name == "perfect.3fs" })
+	if slices.Contains(names, "perfect.1s") {
+		person := p.personOfPerfect()
+		names = prefer(names, func(name string) bool { return name == person })
 	}
 	return names
 }
@@ -99,21 +149,41 @@ func prefer(names []string, test func(string) bool) []string {
 	return names
 }
 
-// hasFeminineSubject looks for a sign of "she" before a verb, or in another verb of the sentence.
-func (p place) hasFeminineSubject() bool {
-	if form := p.previous().Form; form == "هي" || form == "التي" {
-		return true
+// personOfPerfect chooses between "she" and "I" or "you" for a perfect in ت. It returns ""
+// if the words nearby show both or neither.
+func (p place) personOfPerfect() string {
+	const she, speaker, reach = "perfect.3fs", "perfect.1s", 10
+	before, after, written := p.previous(), p.next(), p.sentence.Written(p.index)
+	switch {
+	case strings.Contains(written, "تُ"), before.is("أنا", "أنت"), before.is("أن", "إن", "لكن", "لأن") && before.showsSpeaker():
+		return speaker
+	case strings.Contains(written, "َتْ"), before.Form == "هي", before.is("أن", "إن", "لكن", "لأن") && before.enclitic == "ها",
+		p.enclitic == "ني", p.enclitic != "" && after.isFeminine():
+		return she
 	}
-	// A feminine noun is the subject before a verb, and after one that has its object.
-	for _, noun := range []*lang.Analysis{p.previous(), p.next()} {
-		if noun.POS == "NOUN" && strings.HasSuffix(noun.Form, "ة") && (noun == p.previous() && p.proclitics == "" || p.enclitic != "") {
-			return true
-		}
+	switch feminine, speaks := p.within(-reach, reach, place.showsShe), p.within(-reach, reach/2, place.showsSpeaker); {
+	case feminine && !speaks:
+		return she
+	case !feminine && p.within(-reach, reach, func(near place) bool { return near.row.name == speaker || near.is("أنا") }):
+		return speaker
 	}
-	for _, token := range p.sentence.Tokens[max(0, p.index-8):min(len(p.sentence.Tokens), p.index+8)] {
-		if strings.HasSuffix(token.Form, "كانت") || strings.HasSuffix(token.Form, "قالت") {
-			return true
-		}
-	}
-	return false
+	return ""
+}
+
+// isFeminine knows the commonest feminine nouns that have no ة.
+func (p place) isFeminine() bool {
+	return p.POS == "NOUN" && (strings.HasSuffix(p.Base(), "ة") || p.row.name == "plural.f" ||
+		p.is("أم", "بنت", "أخت", "عروس", "شمس", "أرض", "سماء", "نار", "ريح", "حرب", "دار", "عين", "يد", "نفس", "روح"))
+}
+
+// showsShe reports whether a word may be a feminine subject, or agrees with one.
+func (p place) showsShe() bool {
+	afterVerb := p.previous().row.name == "perfect.3fs" && !p.isJoined()
+	return p.isFeminine() && !p.followsPreposition() || p.enclitic == "ها" || p.is("هي") || p.Form == "التي" ||
+		p.POS == "VERB" && (p.Base() == "كانت" || p.Base() == "قالت") || afterVerb && (p.POS == "PROPN" || p.hasArticle() && p.isPlural())
+}
+
+// showsSpeaker reports whether a word is in the first or second person, or belongs to direct speech.
+func (p place) showsSpeaker() bool {
+	return strings.HasSuffix(p.row.name, ".1s") || p.is("أنا", "أنت", "يا", "هل") || p.Form == "لقد" || slices.Contains([]string{"ي", "ني", "ك"}, p.enclitic)
 }

@@ -8,8 +8,16 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
 )
 
-// thesaurus puts a synonym into the form of a word. A synonym's Form is a verb's
-// imperfect or a nominal's plural, and a noun's synonyms have its gender.
+// A synonym's Form is a verb's imperfect or a nominal's plural, with these exceptions.
+const (
+	// otherGender stands before the plural of a noun that lacks the hard word's gender.
+	otherGender = "!"
+	// fixedForm marks a word that is not inflected, and also replaces a joined
+	// preposition and article, as جدا does للغاية.
+	fixedForm = "="
+)
+
+// thesaurus puts a synonym into the form of a word.
 type thesaurus struct {
 	senses lang.Senses
 	// stems has those of the lexicon by lemma, and rows its inflections by paradigm.
@@ -49,8 +57,54 @@ type place struct {
 	index    int
 }
 
-func (p place) previous() *lang.Analysis { return p.sentence.At(p.index - 1) }
-func (p place) next() *lang.Analysis     { return p.sentence.At(p.index + 1) }
+// nowhere is the detail of a place outside the sentence.
+var nowhere = &detail{entry: &entry{}, row: &inflection{}}
+
+func (p place) moved(by int) place {
+	word := p.sentence.At(p.index + by)
+	if d, ok := word.Detail.(*detail); ok {
+		return place{word, d, p.sentence, p.index + by}
+	}
+	return place{word, nowhere, p.sentence, p.index + by}
+}
+
+func (p place) previous() place { return p.moved(-1) }
+func (p place) next() place     { return p.moved(1) }
+
+// within reports whether another word in a range of offsets passes a test.
+func (p place) within(from, to int, test func(place) bool) bool {
+	for by := from; by <= to; by++ {
+		if by != 0 && test(p.moved(by)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p place) is(lemmas ...string) bool { return slices.Contains(lemmas, withoutWasla(p.Lemma)) }
+func (p place) isNominal() bool          { return p.POS == "NOUN" || p.POS == "ADJ" }
+func (p place) isEdge() bool             { return p.POS == "PUNCT" || p.Form == "" }
+func (p place) hasArticle() bool         { return strings.HasSuffix(p.proclitics, "ال+") }
+func (p place) isDefinite() bool         { return p.hasArticle() || p.enclitic != "" }
+
+func (p place) hasMark(mark rune) bool {
+	return p.Form != "" && strings.ContainsRune(p.sentence.Written(p.index), mark)
+}
+
+func (p place) isDemonstrative() bool {
+	return slices.Contains([]string{"هذا", "هذه", "ذلك", "تلك", "هؤلاء", "أولئك", "هذان", "هذين", "هاتان", "هاتين"}, p.Base())
+}
+
+// isJoined reports whether a conjunction or a preposition is written with the word.
+func (p place) isJoined() bool { return strings.TrimSuffix(p.proclitics, "ال+") != "" }
+
+// conjunction returns the و or ف that the word begins with, if any.
+func (p place) conjunction() string {
+	if first, _, _ := strings.Cut(p.proclitics, "+"); first == "و" || first == "ف" {
+		return first
+	}
+	return ""
+}
 
 // isMisspelt reports whether the analysis takes the word for a misspelling.
 func (p place) isMisspelt() bool {
@@ -66,52 +120,111 @@ func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.R
 	}
 	p := place{word, word.Detail.(*detail), s, i}
 	synonyms, pos := t.lookUp(p)
-	if synonyms == nil || p.isMisspelt() || p.previous().Form == "يا" && p.enclitic == "" {
-		return nil // It may well be another word, or a name.
+	if len(synonyms) == 0 || p.isMisspelt() || t.mayBeName(p) {
+		return nil
 	}
 	for _, synonym := range synonyms {
-		first, rest, phrase := strings.Cut(synonym.Lemma, " ")
-		var base string
-		switch {
-		case synonym.Lemma == p.previous().Lemma, synonym.Lemma == p.next().Lemma:
-		case pos == "VERB" && (!phrase || p.enclitic == "" && opensObject(p.next())):
-			imperfect, _, _ := strings.Cut(synonym.Form, " ")
-			base = t.conjugate(first, imperfect, p)
-		case pos == "ADV" && p.enclitic == "":
-			base = first
-		case pos != "VERB" && !phrase:
-			base = t.decline(synonym, pos, p)
+		// A writer who pairs two synonyms does not want the same word twice.
+		if p.within(-2, 2, func(near place) bool { return near.is(synonym.Lemma) }) {
+			continue
 		}
-		if base != "" {
-			text := strings.TrimSpace(withProclitics(p.proclitics, base) + p.enclitic + " " + rest)
-			if stems := t.stems[first]; stems != nil {
-				first = t.entries[stems[0].entry].lemma
-			}
-			replacements = append(replacements, lang.Replacement{Text: text, Lemmas: strings.TrimSpace(first + " " + rest)})
+		if text := t.inflect(synonym, pos, p); text != "" && key(text) != key(p.Form) {
+			replacements = append(replacements, lang.Replacement{Text: text, Lemmas: t.lemmasOf(synonym)})
 		}
 	}
 	return replacements
 }
 
-// lookUp finds a noun as an adjective and the reverse, unless the lexicon knows it as both.
+// inflect returns what to write for the word at a place, or "" if its form is in doubt.
+func (t *thesaurus) inflect(synonym lang.Synonym, pos string, p place) string {
+	switch {
+	case synonym.Form == fixedForm, pos == "ADV":
+		return p.conjunction() + withPronoun(synonym.Lemma, p.enclitic)
+	case pos == "VERB":
+		return t.verbPhrase(synonym, p)
+	}
+	return t.nominalPhrase(synonym, pos, p)
+}
+
+// lemmasOf returns a synonym's words as the level lexicon lists them. Only a head that is
+// inflected stands in the table as its lemma.
+func (t *thesaurus) lemmasOf(synonym lang.Synonym) string {
+	words := strings.Fields(synonym.Lemma)
+	for i, word := range words {
+		if stems := t.stems[word]; stems != nil && i == 0 && synonym.Form != fixedForm {
+			words[i] = t.entries[stems[0].entry].lemma
+		} else {
+			words[i] = slices.MaxFunc(t.candidates(new(scratch), word, letter), func(a, b candidate) int { return a.band - b.band }).lemma
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// lookUp finds a noun as an adjective and the reverse, unless the lexicon has them as two
+// words, as it does حَذَر and حَذِر.
 func (t *thesaurus) lookUp(word place) ([]lang.Synonym, string) {
 	synonyms := t.senses.Find(lang.Headword{Lemma: word.Lemma, POS: word.POS}, word.sentence, word.index)
-	if synonyms != nil || word.POS != "NOUN" && word.POS != "ADJ" {
+	if synonyms != nil || !word.isNominal() {
 		return synonyms, word.POS
 	}
 	other := "NOUN"
 	if word.POS == other {
 		other = "ADJ"
 	}
-	if slices.ContainsFunc(t.stems[word.Lemma], func(s *stem) bool { return t.entries[s.entry].upos == other }) {
+	if slices.ContainsFunc(t.stems[word.Lemma], func(s *stem) bool {
+		e := t.entries[s.entry]
+		return e.upos == other && (other == "NOUN" || e.vocalised != word.vocalised)
+	}) {
 		return nil, ""
 	}
 	return t.senses.Find(lang.Headword{Lemma: word.Lemma, POS: other}, word.sentence, word.index), other
 }
 
-// opensObject reports whether a preposition could stand before a word.
-func opensObject(word *lang.Analysis) bool {
-	return word.POS == "NOUN" && !strings.Contains(word.Detail.(*detail).proclitics, "ب+")
+// mayBeName reports whether a word stands as a name would. Most Arabic names are nouns or
+// adjectives too, but they are definite with no article, and so stand where those seldom do.
+func (t *thesaurus) mayBeName(p place) bool {
+	before, after := p.previous(), p.next()
+	switch {
+	case !p.isNominal() || p.isDefinite() || p.row.class != "singular":
+		return false
+	case before.Form == "يا", before.is("اسم"), slices.Contains([]string{"يدعى", "تدعى", "يسمى", "تسمى"}, before.Base()),
+		before.is("\"", "«") && after.is("\"", "»"):
+		return true
+	case p.isConstruct(), p.shownCase() == accusative, after.POS == "ADJ" && !after.isDefinite():
+		return false
+	case before.POS == "VERB" && before.mayPrecedeSubject() && !p.isJoined():
+		return p.shownCase() != unknownCase || before.is("قال", "أجاب", "سأل", "صاح", "رد")
+	case before.Form == "" && !p.followsPreposition():
+		return after.POS == "VERB" || after.Form == ":"
+	case p.POS == "ADJ" && p.shownCase() == notAccusative && p.conjunction() == "":
+		// It must agree with the word before, or be said of a subject.
+		agrees := before.isNominal() && before.shownCase() != accusative && (!before.isDefinite() || !before.followsPreposition())
+		return p.isJoined() || !agrees && before.POS != "PRON" && before.POS != "PROPN" && (before.POS != "SCONJ" || before.enclitic == "")
+	}
+	return p.POS == "ADJ" && p.followsPreposition() ||
+		p.POS == "NOUN" && !strings.Contains(p.proclitics, "ب+") &&
+			slices.ContainsFunc(t.stems[p.Lemma], func(s *stem) bool { return s.origin == "given" })
+}
+
+// withPronoun joins a pronoun, which may be "", to a phrase whose last word takes it.
+func withPronoun(phrase, pronoun string) string {
+	if pronoun == "" {
+		return phrase
+	}
+	if pronoun == "ني" {
+		pronoun = "ي"
+	}
+	last := phrase[strings.LastIndexByte(phrase, ' ')+1:]
+	switch stem, long := strings.CutSuffix(phrase, "ى"); {
+	case long || last == "في":
+		return strings.TrimSuffix(stem, "ي") + "ي" + strings.TrimPrefix(pronoun, "ي")
+	case last == "من" || last == "عن":
+		return phrase + strings.TrimPrefix(pronoun, "ن")
+	}
+	if stem, ok := strings.CutSuffix(phrase, "ة"); ok {
+		phrase = stem + "ت"
+	}
+	return phrase + pronoun
 }
 
 // withProclitics spells ل with the article as لل, which also takes up a third ل.
