@@ -86,8 +86,12 @@ func (j *Job) acquire() error {
 // wait blocks until the scheduler wakes the job or its caller leaves.
 func (j *Job) wait() error {
 	select {
-	case <-j.wake:
-	case <-j.ctx.Done():
+	case <-j.wake: // This spares the lock of a Done channel, which all jobs may share.
+	default:
+		select {
+		case <-j.wake:
+		case <-j.ctx.Done():
+		}
 	}
 	err := j.Err()
 	if err != nil {

@@ -41,9 +41,8 @@ func (e *Engine) NewLimiter(device onnx.Device) *Limiter {
 func (l *Limiter) Each(j *Job, sizes []int, work func(job *Job, chunk int) error) error {
 	budget := l.lanes[j.lane]
 	weight := func(chunk int) int64 { return min(int64(sizes[chunk]), l.bytes) }
-	if len(sizes) == 1 && budget.TryAcquire(weight(0)) {
-		defer budget.Release(weight(0))
-		return work(j, 0)
+	if len(sizes) == 1 {
+		return j.within(budget, weight(0), func() error { return work(j, 0) })
 	}
 	j.End()
 	start, times := time.Now(), make([]chunkTime, len(sizes))
@@ -71,6 +70,25 @@ func (l *Limiter) Each(j *Job, sizes []int, work func(job *Job, chunk int) error
 	}
 	j.addConcurrent(time.Since(start), times)
 	return j.acquire()
+}
+
+// within runs work on the job's own goroutine, once the budget has room for it.
+func (j *Job) within(budget *semaphore.Weighted, weight int64, work func() error) error {
+	if budget.TryAcquire(weight) {
+		defer budget.Release(weight)
+		return work()
+	}
+	j.End()
+	start := time.Now()
+	if budget.Acquire(j.ctx, weight) != nil {
+		return j.Err()
+	}
+	defer budget.Release(weight)
+	j.queue += time.Since(start)
+	if err := j.acquire(); err != nil {
+		return err
+	}
+	return work()
 }
 
 type chunkTime struct{ total, queue, inference time.Duration }

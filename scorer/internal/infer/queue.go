@@ -68,6 +68,9 @@ func (q *queue) waiting(lane Lane) bool {
 	return len(q.lanes[lane].requests)+len(q.lanes[lane].batches) > 0
 }
 
+// hasFormed reports whether a bulk batch is ready to run.
+func (q *queue) hasFormed() bool { return len(q.lanes[Bulk].batches) > 0 }
+
 // next removes and returns a batch, or nil if no work waits.
 func (q *queue) next(interactiveOnly bool) []item {
 	if interactiveOnly {

@@ -10,6 +10,9 @@ import (
 // ErrClosed is returned for work that reaches a closed engine.
 var ErrClosed = errors.New("the scorer is closed")
 
+// graphTurn is how long a graph may go on starting batches on one core while others wait.
+const graphTurn = 5 * time.Millisecond
+
 // scheduler decides what runs next: a job on a core, or a batch of a graph.
 //
 // Jobs and batches on the CPU share the cores, first come first served. A graph
@@ -158,14 +161,28 @@ func (s *scheduler) startBatch(p *pool, g *Graph) {
 	p.free--
 	s.running[b] = struct{}{}
 	go func() {
-		s.runBatch(g, items)
-		s.mu.Lock()
-		defer s.mu.Unlock()
+		for turn, more := b.start, true; more; more = s.nextBatch(p, b, turn) {
+			s.runBatch(g, b.items)
+		}
+	}()
+}
+
+// nextBatch refills a batch that has run with the next of those that were formed with
+// it, while the graph's weights are still in the core's cache. If there is none, or the
+// graph's turn has lasted long enough, it frees the place instead.
+func (s *scheduler) nextBatch(p *pool, b *batch, turn time.Time) (more bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	if more = !p.draftsOnly && b.graph.queue.hasFormed() && now.Sub(turn) < graphTurn; more {
+		b.items, b.start = b.graph.queue.next(false), now
+	} else {
 		delete(s.running, b)
 		p.free++
 		s.dispatch(p)
-		s.dispatch(&s.cores)
-	}()
+	}
+	s.dispatch(&s.cores)
+	return more
 }
 
 // hungGraph returns the name of a graph whose batch has been running for longer than limit.

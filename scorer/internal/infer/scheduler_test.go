@@ -210,3 +210,60 @@ func TestAClosedEngineRefusesWork(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAGraphKeepsItsCoreForQuickBatchesButNotForSlowOnes(t *testing.T) {
+	// The graph is in line for its second batch before the other job comes.
+	for took, want := range map[time.Duration]int{graphTurn / 10: 3, graphTurn: 2} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newShouter(t, 100)
+			s.graph.pools[1] = &s.engine.scheduler.cores
+			close(s.opened)
+			quick := s.graph.infer
+			s.graph.infer = func(windows []window) ([][]float32, error) {
+				time.Sleep(took)
+				return quick(windows)
+			}
+			first, _ := s.engine.Start(t.Context(), Bulk)
+			var caller sync.WaitGroup
+			defer caller.Wait()
+			caller.Go(func() {
+				defer first.End()
+				_, _ = s.shout(first, strings.Repeat(strings.Repeat("a", 60)+" ", 3)) // One batch each.
+			})
+			synctest.Wait()
+			second, _ := s.engine.Start(t.Context(), Bulk)
+			defer second.End()
+			if len(s.ran) != want {
+				t.Errorf("with batches of %v, %d ran before another job got the core, want %d", took, len(s.ran), want)
+			}
+		})
+	}
+}
+
+func TestAShortDocumentThatWaitsForTheLimiterHoldsNoCoreAndMayLeave(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newShouter(t, 100)
+		limiter := s.engine.NewLimiter(onnx.CPU)
+		errs := make([]error, 3)
+		var callers sync.WaitGroup
+		for i, patience := range []time.Duration{time.Hour, time.Second, time.Hour} {
+			callers.Go(func() {
+				ctx, cancel := context.WithTimeout(t.Context(), patience)
+				defer cancel()
+				job, _ := s.engine.Start(ctx, Bulk)
+				defer job.End()
+				errs[i] = limiter.Each(job, []int{ChunkBytes}, func(job *Job, _ int) error {
+					_, err := s.shout(job, "word")
+					return err
+				})
+			})
+			synctest.Wait()
+		}
+		time.Sleep(time.Minute)
+		close(s.opened)
+		callers.Wait()
+		if errs[0] != nil || !errors.Is(errs[1], context.DeadlineExceeded) || errs[2] != nil || len(s.ran) != 2 {
+			t.Errorf("ran %q, with errors %v", s.ran, errs)
+		}
+	})
+}
