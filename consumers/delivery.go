@@ -67,22 +67,19 @@ func (d *delivery) keepAlive(ctx context.Context) {
 	}
 }
 
-// settle tells the server the outcome, and waits for its answer if confirm is set.
-func (d *delivery) settle(ctx context.Context, outcome outcome, delay time.Duration, confirm bool) error {
+// settle tells the server the outcome, and waits for its answer.
+func (d *delivery) settle(ctx context.Context, outcome outcome, delay time.Duration) error {
 	if d.claim != nil {
 		return d.claim.settle(ctx, outcome)
 	}
-	var options []nats.AckOpt
-	if confirm {
-		options = append(options, nats.AckWait(settleTimeout))
-	}
+	wait := nats.AckWait(settleTimeout)
 	switch outcome {
 	case answered:
-		return d.Ack(options...)
+		return d.Ack(wait)
 	case rejected:
-		return d.Term(options...)
+		return d.Term(wait)
 	case retried:
-		return d.NakWithDelay(delay, options...)
+		return d.NakWithDelay(delay, wait)
 	}
-	return d.Nak(options...)
+	return d.Nak(wait)
 }

@@ -26,6 +26,7 @@ type documentLane struct {
 	*Service
 	scorer   DocumentScorer
 	inFlight *inFlight
+	outbox   *outbox
 	// isolation is read-locked to score beside others, and locked to score alone.
 	isolation sync.RWMutex
 	// writing is read-locked to write an entry, and locked to try that again alone.
@@ -39,18 +40,16 @@ type documentLane struct {
 	deadRefused atomic.Pointer[time.Time]
 }
 
-func newDocumentLane(service *Service, scorer DocumentScorer) *documentLane {
-	return &documentLane{
-		Service:  service,
-		scorer:   scorer,
-		inFlight: newInFlight(service.config.InFlight, service.config.InFlightBytes),
-		outage:   make(chan error),
-	}
+func newDocumentLane(service *Service, scorer DocumentScorer) (*documentLane, error) {
+	inFlight := newInFlight(service.config.InFlight, service.config.InFlightBytes)
+	outbox, err := newOutbox(service.streams, inFlight)
+	return &documentLane{Service: service, scorer: scorer, inFlight: inFlight, outbox: outbox, outage: make(chan error)}, err
 }
 
 // run works until ctx ends and all it holds is settled. When work ends too, what
 // it still holds is handed back.
 func (l *documentLane) run(ctx, work context.Context) {
+	defer l.outbox.close()
 	for ctx.Err() == nil && !l.conn.IsClosed() {
 		if err := l.consume(ctx, work); err != nil {
 			l.pauseUntil(ctx, err, l.checkScorer)

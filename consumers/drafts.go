@@ -105,8 +105,7 @@ func (l *draftLane) score(ctx context.Context, tenant string, draft *schema.Docu
 // reply sends a result, and returns the error that it reports or ran into. It
 // publishes by itself because a micro.Request may not outlive its handler.
 func (l *draftLane) reply(ctx context.Context, request micro.Request, result *schema.Result) error {
-	msg := nats.NewMsg(request.Reply())
-	l.setResultHeaders(ctx, msg.Header, nuid.Next(), result)
+	msg := &nats.Msg{Subject: request.Reply(), Header: l.resultHeaders(ctx, nuid.Next(), result)}
 	body := boundedBuffer{limit: int(l.conn.MaxPayload()) - wire.MessageSize(msg)}
 	switch err := schema.Write(&body, result); {
 	case errors.Is(err, errTooLong) && result.Error == nil:

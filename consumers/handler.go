@@ -35,6 +35,7 @@ func (l *documentLane) handle(ctx context.Context, d *delivery) {
 	if err == nil {
 		result, err = l.score(ctx, d, doc)
 	}
+	l.inFlight.leaveScorer(d)
 	if err == nil {
 		err = l.publishResult(ctx, d, result)
 	}
@@ -96,8 +97,12 @@ func (l *documentLane) acknowledge(ctx context.Context, d *delivery, outcome out
 	}
 	// Waiting for the server would add a round trip to every document. It is worth
 	// that for the rare outcomes, before an exit, and before the text is removed.
-	draining := l.running.Load() == nil
-	err := d.settle(ctx, outcome, delay, outcome != answered || draining || d.entry != nil)
+	if draining := l.running.Load() == nil; outcome == answered && !draining && d.entry == nil && d.claim == nil {
+		l.outbox.ack(d.Msg)
+		operation.end(nil)
+		return
+	}
+	err := d.settle(ctx, outcome, delay)
 	if err == nil && outcome == answered && d.entry != nil {
 		_ = l.objects.RemoveUpload(ctx, d.entry) // Otherwise a sweep removes it.
 	}

@@ -2,17 +2,23 @@ package consumers
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 )
 
-// minPrefetch is how many documents may always wait in a worker for their turn.
-const minPrefetch = 64
+const (
+	// minPrefetch is how many documents may always wait in a worker for their turn.
+	minPrefetch = 64
+	// unscoredPerThread one-sentence documents fill the scorer's batches. More would only
+	// wait, and crowd each other out of the CPU's caches.
+	unscoredPerThread = 128
+)
 
 // inFlight is the set of deliveries that a worker has not settled. It says when
 // to take more, and how much.
 type inFlight struct {
-	maxCount, maxBytes int
+	maxCount, maxBytes, maxUnscored int
 	// freed wakes the one goroutine that waits to pull.
 	freed chan struct{}
 
@@ -28,8 +34,10 @@ type inFlight struct {
 	byTenant     map[string]usage
 	// waiting counts the pulled deliveries that have no share of the budget yet.
 	waiting int
-	pauses  int
-	cause   error
+	// unscored counts those and the ones in the scorer.
+	unscored int
+	pauses   int
+	cause    error
 }
 
 type usage struct{ count, bytes int }
@@ -40,12 +48,13 @@ func (u usage) plus(count int, d *delivery) usage {
 
 func newInFlight(maxCount, maxBytes int) *inFlight {
 	return &inFlight{
-		maxCount:   maxCount,
-		maxBytes:   maxBytes,
-		freed:      make(chan struct{}, 1),
-		deliveries: map[*delivery]struct{}{},
-		unsettled:  map[string]bool{},
-		byTenant:   map[string]usage{},
+		maxCount:    maxCount,
+		maxBytes:    maxBytes,
+		maxUnscored: unscoredPerThread * runtime.GOMAXPROCS(0),
+		freed:       make(chan struct{}, 1),
+		deliveries:  map[*delivery]struct{}{},
+		unsettled:   map[string]bool{},
+		byTenant:    map[string]usage{},
 	}
 }
 
@@ -58,6 +67,9 @@ func (f *inFlight) add(d *delivery) bool {
 	}
 	f.deliveries[d], f.unsettled[d.key] = struct{}{}, true
 	f.account(1, d)
+	if d.claim == nil {
+		f.unscored++
+	}
 	return true
 }
 
@@ -95,6 +107,16 @@ func (f *inFlight) start(d *delivery) {
 	}
 }
 
+// leaveScorer notes that a delivery has its result or has failed. Each one that was added must.
+func (f *inFlight) leaveScorer(d *delivery) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if d.claim == nil {
+		f.unscored--
+		f.signalFreed()
+	}
+}
+
 // settling lets the message be added again, as it may be at once after a nak.
 func (f *inFlight) settling(d *delivery) {
 	f.mu.Lock()
@@ -103,6 +125,9 @@ func (f *inFlight) settling(d *delivery) {
 }
 
 func (f *inFlight) signalFreed() {
+	if f.pullCount() == 0 {
+		return
+	}
 	select {
 	case f.freed <- struct{}{}:
 	default:
@@ -123,18 +148,26 @@ func (f *inFlight) awaitCapacity(ctx context.Context, largest int) (count, bytes
 	return 0, 0, ctx.Err()
 }
 
-// capacity lets no more documents wait than are being worked on, so that a worker
-// which is busy with books leaves the backlog to other workers. It is zero for a
-// pull that would be small, and unless the largest message would fit.
+// capacity returns the limits of a pull, which are zero unless the largest message would fit.
 func (f *inFlight) capacity(largest int) (count, bytes int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	prefetch := max(minPrefetch, f.pulled.count-f.waiting)
-	count, bytes = min(f.maxCount-f.pulled.count, prefetch-f.waiting), max(f.maxBytes, 2*largest)-f.pulled.bytes
-	if f.pauses > 0 || count < min(f.maxCount/8, prefetch/2) || bytes < largest {
+	if bytes = max(f.maxBytes, 2*largest) - f.pulled.bytes; bytes < largest {
 		return 0, 0
 	}
-	return count, bytes
+	return f.pullCount(), bytes
+}
+
+// pullCount lets no more documents wait than are being worked on, so that a worker
+// which is busy with books leaves the backlog to other workers. It is zero for a
+// pull that would be small.
+func (f *inFlight) pullCount() int {
+	prefetch := max(minPrefetch, f.pulled.count-f.waiting)
+	count := min(f.maxCount-f.pulled.count, prefetch-f.waiting, f.maxUnscored-f.unscored)
+	if f.pauses > 0 || count < min(f.maxCount/8, prefetch/2, f.maxUnscored/4) {
+		return 0
+	}
+	return count
 }
 
 // deservesTurn reports whether the worker should take a tenant's next document out

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -21,12 +22,12 @@ const maxEchoBytes = 1 << 10
 
 // publishResult stores the answer to a delivery.
 func (l *documentLane) publishResult(ctx context.Context, d *delivery, result *schema.Result) (err error) {
-	msg := nats.NewMsg(l.config.Prefix.Subject(schema.Results, d.tenant))
+	msg := &nats.Msg{Subject: l.config.Prefix.Subject(schema.Results, d.tenant)}
 	ctx, operation := l.instruments.publish(ctx, schema.Results, msg.Subject)
 	defer func() { operation.end(err) }()
 
 	result.Seq = d.seq
-	l.setResultHeaders(ctx, msg.Header, d.key, result)
+	msg.Header = l.resultHeaders(ctx, d.key, result)
 	msg.Header.Set(jetstream.MsgIDHeader, d.key)
 	if id := d.Header.Get(jetstream.MsgIDHeader); id != "" && len(id) <= maxEchoBytes {
 		msg.Header.Set(wire.InReplyTo, id)
@@ -59,23 +60,30 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// setResultHeaders writes the trace context and CloudEvents' binary-mode headers.
-func (s *Service) setResultHeaders(ctx context.Context, header nats.Header, id string, result *schema.Result) {
+// resultHeaders returns the trace context and CloudEvents' binary-mode headers.
+func (s *Service) resultHeaders(ctx context.Context, id string, result *schema.Result) nats.Header {
+	const most = 14 // with those that the propagator and the caller add
+	header, values := make(nats.Header, most), make([]string, 0, 8)
+	set := func(name, value string) { // Header.Set would allocate for each value.
+		values = append(values, value)
+		header[name] = slices.Clip(values[len(values)-1:])
+	}
 	s.instruments.propagator.Inject(ctx, wire.Carrier(header))
 	kind := "readlevel.document.scored"
 	if result.Error != nil {
 		kind = "readlevel.document.failed"
 	}
-	header.Set("ce-specversion", "1.0")
-	header.Set("ce-id", id)
-	header.Set("ce-source", "/"+string(s.config.Prefix))
-	header.Set("ce-type", kind)
-	header.Set("ce-time", time.Now().UTC().Format(time.RFC3339Nano))
-	header.Set("ce-datacontenttype", "application/json")
-	header.Set("content-type", "application/json")
+	set("ce-specversion", "1.0")
+	set("ce-id", id)
+	set("ce-source", "/"+string(s.config.Prefix))
+	set("ce-type", kind)
+	set("ce-time", time.Now().UTC().Format(time.RFC3339Nano))
+	set("ce-datacontenttype", "application/json")
+	set("content-type", "application/json")
 	if result.ID != "" {
-		header.Set("ce-subject", url.PathEscape(result.ID))
+		set("ce-subject", url.PathEscape(result.ID))
 	}
+	return header
 }
 
 // publishDeadLetter stores a message as it came, with the reason that it failed.
@@ -105,11 +113,8 @@ var errDeadFull = errors.New("the dead letters stream is full, so messages that 
 // wait for a full stream of dead letters, which most documents do not need.
 func (l *documentLane) store(ctx context.Context, channel schema.Channel, msg *nats.Msg) (seq uint64, err error) {
 	var refusal error
-	err = l.retryPaused(ctx, func() error {
-		ack, err := l.streams.js.PublishMsg(ctx, msg)
-		if err == nil {
-			seq = ack.Sequence
-		} else if channel == schema.Dead && wire.IsStreamFull(err) {
+	err = l.retryPaused(ctx, func() (err error) {
+		if seq, err = l.outbox.publish(ctx, msg); channel == schema.Dead && wire.IsStreamFull(err) {
 			refusal, err = errDeadFull, nil
 		}
 		return err

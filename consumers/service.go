@@ -80,7 +80,11 @@ func (s *Service) Run(ctx context.Context, scorer Scorer) error {
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 
-	documents, drafts := newDocumentLane(s, scorer), newDraftLane(s, scorer)
+	documents, err := newDocumentLane(s, scorer)
+	if err != nil {
+		return err
+	}
+	drafts := newDraftLane(s, scorer)
 	gauges, err := s.instruments.observe(documents)
 	if err != nil {
 		return err

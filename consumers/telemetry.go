@@ -56,9 +56,20 @@ type operationKind struct {
 	span       string
 	start      []trace.SpanStartOption
 	attributes []attribute.KeyValue
-	success    metric.MeasurementOption
+	success    labels
 	duration   metric.Float64Histogram
 	count      metric.Int64Counter
+}
+
+// labels are a set of attributes as both kinds of instrument take it.
+type labels struct {
+	record []metric.RecordOption
+	add    []metric.AddOption
+}
+
+func newLabels(attributes []attribute.KeyValue) labels {
+	set := metric.WithAttributes(attributes...)
+	return labels{[]metric.RecordOption{set}, []metric.AddOption{set}}
 }
 
 func newInstruments(prefix schema.Prefix, t Telemetry) (*instruments, error) {
@@ -93,7 +104,7 @@ func newInstruments(prefix schema.Prefix, t Telemetry) (*instruments, error) {
 			span:       name + " " + template,
 			start:      []trace.SpanStartOption{trace.WithSpanKind(span), trace.WithAttributes(attributes...)},
 			attributes: attributes,
-			success:    metric.WithAttributes(attributes...),
+			success:    newLabels(attributes),
 			duration:   duration,
 			count:      count,
 		}
@@ -117,11 +128,20 @@ func (s *instruments) process(ctx context.Context, channel schema.Channel, subje
 }
 
 func (s *instruments) publish(ctx context.Context, channel schema.Channel, subject string) (context.Context, operation) {
-	return s.begin(ctx, s.publishes[channel], subject)
+	return s.beginStep(ctx, s.publishes[channel], subject)
 }
 
 func (s *instruments) settle(ctx context.Context, d *delivery, outcome outcome) (context.Context, operation) {
-	return s.begin(ctx, s.settlements[outcome], d.Subject)
+	return s.beginStep(ctx, s.settlements[outcome], d.Subject)
+}
+
+// beginStep begins a step in the handling of a message. It gets a span of its own only
+// if the message's span is recorded.
+func (s *instruments) beginStep(ctx context.Context, kind *operationKind, subject string) (context.Context, operation) {
+	if !trace.SpanFromContext(ctx).IsRecording() {
+		return ctx, operation{ctx: ctx, kind: kind, span: tracenoop.Span{}, began: time.Now()}
+	}
+	return s.begin(ctx, kind, subject)
 }
 
 func (s *instruments) begin(ctx context.Context, kind *operationKind, subject string) (context.Context, operation) {
@@ -152,12 +172,12 @@ func (o operation) end(err error) {
 	attributes := o.kind.success
 	if err != nil {
 		code := string(schema.AsError(err).Code)
-		attributes = metric.WithAttributes(append(slices.Clip(o.kind.attributes), semconv.ErrorTypeKey.String(code))...)
+		attributes = newLabels(append(slices.Clip(o.kind.attributes), semconv.ErrorTypeKey.String(code)))
 		o.span.SetAttributes(semconv.ErrorTypeKey.String(code))
 		o.span.SetStatus(codes.Error, code)
 	}
-	o.kind.duration.Record(o.ctx, time.Since(o.began).Seconds(), attributes)
-	o.kind.count.Add(o.ctx, 1, attributes)
+	o.kind.duration.Record(o.ctx, time.Since(o.began).Seconds(), attributes.record...)
+	o.kind.count.Add(o.ctx, 1, attributes.add...)
 	o.span.End()
 }
 

@@ -236,5 +236,5 @@ func oneOf[T ~string](field string, value T, allowed ...T) *Error {
 	if value == "" || slices.Contains(allowed, value) {
 		return nil
 	}
-	return Errorf(InvalidValue, "%q cannot be %.40q; use one of %q", field, value, allowed)
+	return Errorf(InvalidValue, "%q cannot be %.40q; use one of %q", field, value, slices.Clone(allowed)) // The copy keeps allowed on the stack.
 }
