@@ -173,6 +173,9 @@ func notUTF8(what, text string) *Error {
 
 // FirstInvalidByte returns where text stops being UTF-8, or -1 if it never does.
 func FirstInvalidByte(text string) int {
+	if utf8.ValidString(text) { // This is several times quicker than the search.
+		return -1
+	}
 	for at, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\ufffd") {
 			return at

@@ -116,7 +116,7 @@ func (f file) read(options Options, yield func(Input) bool) error {
 	if err != nil {
 		return err
 	}
-	content := bufio.NewReaderSize(decoded, 64<<10)
+	content := bufio.NewReaderSize(decoded, f.bufferSize())
 	counted := func(input Input) bool {
 		input.Bytes = source.take()
 		return yield(input)
@@ -138,6 +138,15 @@ func (f file) read(options Options, yield func(Input) bool) error {
 	}
 	counted(validated(f.name(), &schema.Document{ID: f.name(), Text: text, Format: kind.format()}))
 	return nil
+}
+
+// bufferSize is small for a small file, since a folder may hold thousands.
+func (f file) bufferSize() int {
+	const least, most = 1 << 10, 64 << 10
+	if f.size < 0 {
+		return most
+	}
+	return int(min(max(f.size, least), most))
 }
 
 // validated returns the input for a document that a file was turned into.

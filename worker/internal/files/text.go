@@ -93,7 +93,7 @@ func (c *notUTF8Check) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, e
 // readText returns all of a decoded file, provided that it is text.
 func readText(name string, content io.Reader) (string, error) {
 	var all strings.Builder
-	if _, err := io.Copy(&all, io.LimitReader(content, schema.MaxTextBytes+1)); err != nil {
+	if _, err := io.CopyBuffer(&all, io.LimitReader(content, schema.MaxTextBytes+1), make([]byte, 4<<10)); err != nil {
 		return "", err
 	}
 	text := all.String()
