@@ -38,7 +38,7 @@ func (b *bench) soak() error {
 			return err
 		}
 		show("mixed documents for "+r.took.Round(time.Second).String(), "%v", r)
-		atMost("peak resident MiB", memory(s.worker.PID(), "VmHWM"), 300)
+		atMost("peak resident MiB", memory(s.worker.PID(), "VmHWM"), 350)
 		showGrowth("resident memory", resident)
 		return nil
 	})

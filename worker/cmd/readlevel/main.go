@@ -84,6 +84,10 @@ func run(s *session, args []string) int {
 
 // withScorer runs use with a scorer of the session's settings.
 func (s *session) withScorer(use func(*scorer.Scorer) error) error {
+	s.settings.LimitMemory()
+	ctx, stop := context.WithCancel(s.ctx)
+	defer stop()
+	go paceCollector(ctx, heapBudget(s.settings.Cores, s.settings.MemoryLimit), commandGrowth)
 	sc, err := scorer.New(s.settings.ScorerOptions())
 	if err != nil {
 		return err

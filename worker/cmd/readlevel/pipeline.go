@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"runtime"
 
 	"golang.org/x/sync/semaphore"
 
@@ -14,8 +15,8 @@ import (
 // So many documents, and bytes of their text, are worked on at once: enough to
 // fill batches with one-sentence documents, and few enough to bound memory.
 const (
-	documentsAhead = 512
-	bytesAhead     = 4 << 20 // A book counts for half, so that short documents pass it.
+	documentsAheadPerCore = 256
+	bytesAhead            = 4 << 20 // A book counts for half, so that short documents pass it.
 )
 
 // weight returns how much of bytesAhead a document takes. A small file may hold a long text.
@@ -44,7 +45,7 @@ func inOrder[T any](
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	tasks, room := make(chan *task, documentsAhead), semaphore.NewWeighted(bytesAhead)
+	tasks, room := make(chan *task, documentsAheadPerCore*runtime.GOMAXPROCS(0)), semaphore.NewWeighted(bytesAhead)
 	go func() {
 		defer close(tasks)
 		for input := range inputs {

@@ -24,9 +24,7 @@ func (c *serveCommand) Run(s *session) error {
 		log.Warn("there is no such setting; check its spelling", "variable", name)
 	}
 	s.settings.LimitMemory()
-	if os.Getenv("GOGC") == "" {
-		go paceCollector(s.ctx)
-	}
+	go paceCollector(s.ctx, heapBudget(s.settings.Cores, s.settings.MemoryLimit), workerGrowth)
 	// Bulk work keeps to its cores, and the others stay free for NATS and drafts.
 	runtime.GOMAXPROCS(s.settings.Cores + 1 + s.settings.Cores/4)
 	w, err := worker.Start(s.ctx, s.settings, log)
