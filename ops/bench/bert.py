@@ -1,8 +1,7 @@
-"""Times BERT-base in PyTorch at its best: ready batches sorted by length, the best batch size, every core.
+"""Times BERT-base in PyTorch at its best: ready batches sorted by length, the best size and attention, every core.
 
 The weights are random. The vocabulary is fitted to the sentences, as large as AraBERT's, so that they are as short in
-tokens as a language's own BERT would have them. It prints JSON, first for the precision that is compared against:
-float32 on the CPU and float16 on a GPU.
+tokens as a language's own BERT would have them. It prints JSON, with a timing for each precision.
 """
 
 import argparse
@@ -10,11 +9,14 @@ import json
 import os
 import random
 import time
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from tokenizers import BertWordPieceTokenizer
+from torch.ao.quantization import quantize_dynamic
 from transformers import BertConfig, BertForSequenceClassification, PreTrainedTokenizerFast
 
 VOCABULARY = 64_000
@@ -23,12 +25,15 @@ Sentence = tuple[list[int], int]  # its ids and its number of words
 
 @dataclass
 class Timing:
-    precision: str
+    attention: str
     batch: int
     sentences: int = 0
     words: int = 0
     tokens: int = 0
     seconds: float = 0.0
+
+    def rate(self) -> float:
+        return self.tokens / self.seconds
 
 
 def make(text: Path, folder: Path) -> tuple[BertForSequenceClassification, list[Sentence]]:
@@ -51,10 +56,21 @@ def make(text: Path, folder: Path) -> tuple[BertForSequenceClassification, list[
     return model, sorted(sentences, key=lambda sentence: len(sentence[0]))
 
 
+def precisions(model: torch.nn.Module, device: str) -> Iterator[tuple[str, Any]]:
+    """Yield the model in each precision, first in the one that is usual on the device."""
+    if device == "cpu":
+        yield "float32", model
+        yield "dynamic int8", quantize_dynamic(model, {torch.nn.Linear})
+    else:
+        yield "float16", model.to(device, torch.float16)
+    yield "bfloat16", model.to(device, torch.bfloat16)
+
+
 @torch.inference_mode()
-def measure(model: BertForSequenceClassification, sentences: list[Sentence], size: int, seconds: float) -> Timing:
+def measure(model: Any, sentences: list[Sentence], attention: str, size: int, seconds: float) -> Timing:
     """Run batches of neighbours in length, drawn at random. Only the model's own time counts."""
-    timing = Timing(str(model.dtype).removeprefix("torch."), size)
+    model.set_attn_implementation(attention)
+    timing = Timing(attention, size)
     draw, warm = random.Random(0), False
     while timing.seconds < seconds:
         first = draw.randrange(max(len(sentences) - size, 1))
@@ -80,15 +96,16 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=3)
     args = parser.parse_args()
     torch.set_num_threads(os.cpu_count() or 1)
+    # cuDNN's attention makes a new plan for each shape of batch, which takes longer than the batch.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     model, sentences = make(args.text, args.folder)
-    on_cpu = args.device == "cpu"
-    sizes = (8, 16, 32, 64) if on_cpu else (256, 512, 1024, 2048)
+    sizes = (8, 16, 32, 64) if args.device == "cpu" else (256, 512, 1024, 2048)
     timings = []
-    for precision in (torch.float32, torch.bfloat16) if on_cpu else (torch.float16,):
-        model.to(args.device, precision)
-        trials = [measure(model, sentences, size, args.seconds / 4) for size in sizes]
-        best = max(trials, key=lambda trial: trial.tokens / trial.seconds)
-        timings.append(asdict(measure(model, sentences, best.batch, 2 * args.seconds)))
+    for precision, cast in precisions(model, args.device):
+        best = max((measure(cast, sentences, "sdpa", size, args.seconds / 4) for size in sizes), key=Timing.rate)
+        best = max(best, measure(cast, sentences, "eager", best.batch, args.seconds / 4), key=Timing.rate)
+        timing = measure(cast, sentences, best.attention, best.batch, 2 * args.seconds)
+        timings.append({"precision": precision} | asdict(timing))
     print(json.dumps(timings))
 
 

@@ -12,7 +12,9 @@ import (
 
 // peer is BERT-base in PyTorch at its best on one language. Its weights are random.
 type peer struct {
+	// rate is in float32 on the CPU and in float16 on a GPU, and best in the fastest precision.
 	rate
+	best rate
 	// model is the folder of its weights and tokenizer.
 	model         string
 	tokensPerWord float64
@@ -47,7 +49,7 @@ func (b *bench) peer(language string) (*peer, error) {
 		return nil, err
 	}
 	var timings []struct {
-		Precision                       string
+		Precision, Attention            string
 		Batch, Sentences, Words, Tokens int
 		Seconds                         float64
 	}
@@ -56,7 +58,10 @@ func (b *bench) peer(language string) (*peer, error) {
 	}
 	for i, t := range timings {
 		r := rate{t.Sentences, t.Words, time.Duration(t.Seconds * float64(time.Second))}
-		show(fmt.Sprintf("%s: BERT-base, random weights, PyTorch %s, batches of %d", language, t.Precision, t.Batch), "%v", r)
+		show(fmt.Sprintf("%s: BERT-base, PyTorch %s, %s, batches of %d", language, t.Precision, t.Attention, t.Batch), "%v", r)
+		if i == 0 || r.over(p.best) > 1 {
+			p.best = r
+		}
 		if i == 0 {
 			p.rate, p.tokensPerWord = r, float64(t.Tokens)/float64(t.Words)
 		}

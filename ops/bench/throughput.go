@@ -156,11 +156,11 @@ func (b *bench) imported() error {
 		}
 		show("JetStream, articles", "%v", r)
 		if b.Device.IsGPU() {
-			atLeast("JetStream over PyTorch", r.over(bert.rate), 2)
+			atLeast("JetStream over PyTorch's best", r.over(bert.best), 1.1)
 			atLeast("million unpadded tokens a second", r.wordsASecond()*bert.tokensPerWord/1e6, 1.5)
 			return nil
 		}
-		atLeast("JetStream over PyTorch", r.over(bert.rate), 2.5)
+		atLeast("JetStream over PyTorch's best", r.over(bert.best), 2)
 		atLeast("JetStream over the bare graph", r.over(bare), 0.9)
 		return nil
 	})
