@@ -30,7 +30,7 @@ func (t *thesaurus) verbPhrase(synonym lang.Synonym, p place) string {
 	case base == "":
 		return ""
 	case rest == "":
-		return withProclitics(p.proclitics, base) + p.enclitic
+		return withProclitics(p.proclitics, withEnding(base, p.enclitic))
 	}
 	return withProclitics(p.proclitics, base) + " " + withPronoun(rest, p.enclitic)
 }
@@ -99,7 +99,7 @@ func (t *thesaurus) spellAny(stems []*stem, name string, after cliticSet) string
 func (t *thesaurus) spell(s *stem, name string, after cliticSet) string {
 	for _, row := range t.rows[s.paradigm] {
 		if row.name == name && row.takes&after != 0 {
-			return row.prefix + s.spelling + row.ending
+			return withEnding(row.prefix+s.spelling, row.ending)
 		}
 	}
 	return ""

@@ -125,7 +125,7 @@ func feminineOf(adjective string) string {
 
 // withEnding seats a hamza that follows ي: مضيء, مضيئة.
 func withEnding(word, ending string) string {
-	if stem, ok := strings.CutSuffix(word, "يء"); ok {
+	if stem, ok := strings.CutSuffix(word, "يء"); ok && ending != "" {
 		word = stem + "يئ"
 	}
 	return word + ending

@@ -83,7 +83,6 @@ func (p place) within(from, to int, test func(place) bool) bool {
 
 func (p place) is(lemmas ...string) bool { return slices.Contains(lemmas, withoutWasla(p.Lemma)) }
 func (p place) isNominal() bool          { return p.POS == "NOUN" || p.POS == "ADJ" }
-func (p place) isEdge() bool             { return p.POS == "PUNCT" || p.Form == "" }
 func (p place) hasArticle() bool         { return strings.HasSuffix(p.proclitics, "ال+") }
 func (p place) isDefinite() bool         { return p.hasArticle() || p.enclitic != "" }
 
@@ -125,7 +124,7 @@ func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.R
 	}
 	for _, synonym := range synonyms {
 		// A writer who pairs two synonyms does not want the same word twice.
-		if p.within(-2, 2, func(near place) bool { return near.is(synonym.Lemma) }) {
+		if p.within(-4, 4, func(near place) bool { return near.is(synonym.Lemma) }) {
 			continue
 		}
 		if text := t.inflect(synonym, pos, p); text != "" && key(text) != key(p.Form) {
