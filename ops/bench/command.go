@@ -25,7 +25,7 @@ func (b *bench) command() error {
 	var smaller usage
 	for _, size := range []int{schema.MaxTextBytes / 100, schema.MaxTextBytes / 10, schema.MaxTextBytes} {
 		text := whole[:strings.LastIndexByte(whole[:size], '\n')]
-		used, err := b.score(text)
+		used, err := b.score("text.txt", []byte(text))
 		if err != nil {
 			return err
 		}
@@ -48,9 +48,9 @@ type usage struct {
 	peak float64
 }
 
-func (b *bench) score(text string) (usage, error) {
-	path := filepath.Join(b.testbed.Folder, "text.txt")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+func (b *bench) score(name string, content []byte) (usage, error) {
+	path := filepath.Join(b.testbed.Folder, name)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return usage{}, err
 	}
 	cmd := b.testbed.Command(b.ctx, []string{"READLEVEL_DEVICE=" + string(b.Device)}, "score", "--json", path)
@@ -92,7 +92,7 @@ func (b *bench) coldStart() error {
 		if err != nil {
 			return err
 		}
-		used, err := b.score("خرج الفلاح في الصباح الباكر إلى حقله القريب من النهر.")
+		used, err := b.score("text.txt", []byte("خرج الفلاح في الصباح الباكر إلى حقله القريب من النهر."))
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -23,25 +22,23 @@ func (b *bench) http() error {
 	if err != nil {
 		return err
 	}
-	ratios := make([]float64, 3)
-	for i := range ratios {
+	ratio, err := inTurns(3, func() (ratio float64, err error) {
 		stream, err := b.stream("ar", article, schema.Document{})
 		if err != nil {
-			return err
+			return 0, err
 		}
 		err = b.withSite(nil, func(s *site) error {
 			r, err := s.post(b.ctx, articles, b.Each)
-			ratios[i] = r.over(stream)
-			show(fmt.Sprintf("articles over %d connections", connections), "%v, %.2f of JetStream", r, ratios[i])
+			ratio = r.over(stream)
+			show(fmt.Sprintf("articles over %d connections", connections), "%v, %.2f of JetStream", r, ratio)
 			return err
 		})
-		if err != nil {
-			return err
-		}
+		return ratio, err
+	})
+	if err == nil {
+		atLeast("HTTP over JetStream", ratio, 0.8)
 	}
-	slices.Sort(ratios)
-	atLeast("HTTP over JetStream", ratios[len(ratios)/2], 0.8)
-	return nil
+	return err
 }
 
 // post sends documents on each connection, one after another, for so long or until they run out.

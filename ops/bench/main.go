@@ -28,6 +28,7 @@ type flags struct {
 	Device   scorer.Device `default:"cpu" help:"Where readlevel and its peer run."`
 	Python   string        `default:".cache/venv/bin/python" help:"A Python that has the trainer."`
 	Programs string        `type:"existingdir" help:"A folder with readlevel, nats-server and scorer-bench (default: build them)."`
+	Baseline string        `default:"2bb08df" help:"The commit that the baseline section compares with."`
 	Each     time.Duration `default:"3s" help:"About how long each timing lasts."`
 	Soak     time.Duration `default:"20m" help:"How long the soak lasts."`
 }
@@ -55,7 +56,8 @@ func sections() []section {
 	return []section{
 		{"arabic", (*bench).arabic, true}, {"languages", (*bench).languages, true}, {"options", (*bench).options, true},
 		{"telemetry", (*bench).telemetry, true}, {"drafts", (*bench).drafts, true}, {"command", (*bench).command, true},
-		{"http", (*bench).http, true}, {"imported", (*bench).imported, true}, {"gpu", (*bench).gpu, false}, {"soak", (*bench).soak, false},
+		{"files", (*bench).files, true}, {"baseline", (*bench).baseline, true}, {"http", (*bench).http, true},
+		{"imported", (*bench).imported, true}, {"gpu", (*bench).gpu, false}, {"soak", (*bench).soak, false},
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/readlevel/readlevel/schema"
 )
@@ -77,52 +76,57 @@ func (b *bench) languages() error {
 	return nil
 }
 
-// options times articles with each optional part of a result.
+// options times articles with each optional part of a result, and with no skipping.
 func (b *bench) options() error {
-	everywhere := []schema.Include{"", schema.IncludeProbabilities, schema.IncludeWords, schema.IncludeFormulas}
 	for _, language := range []string{"ar", "vi", "en"} {
+		plain, err := b.stream(language, article, schema.Document{})
+		if err != nil {
+			return err
+		}
 		own := schema.IncludeFeatures
 		if language == "ar" {
 			own = schema.IncludeDiacritics
 		}
-		var plain rate
-		for _, part := range append(everywhere, own) {
-			template := schema.Document{Include: []schema.Include{part}}
-			if part == "" {
-				template.Include = nil
-			}
+		for _, template := range []schema.Document{
+			{Skip: schema.SkipNone},
+			{Include: []schema.Include{schema.IncludeProbabilities}},
+			{Include: []schema.Include{schema.IncludeWords}},
+			{Include: []schema.Include{schema.IncludeReasons, schema.IncludeSuggestions}},
+			{Include: []schema.Include{schema.IncludeFormulas}},
+			{Include: []schema.Include{own}},
+		} {
 			r, err := b.stream(language, article, template)
 			if err != nil {
 				return err
 			}
-			if part == "" {
-				plain = r
-				continue
+			what := fmt.Sprintf("%s: with %v", language, template.Include)
+			if template.Include == nil {
+				what = language + ": with no skipping"
 			}
-			show(fmt.Sprintf("%s: with %s", language, part), "%v, %.2f of plain", r, r.over(plain))
+			show(what, "%v, %.2f of plain", r, r.over(plain))
+			if language == "ar" && (template.Includes(schema.IncludeFormulas) || template.Includes(own)) {
+				atLeast("that over plain", r.over(plain), 0.35)
+			}
 		}
 	}
 	return nil
 }
 
-// telemetry compares the defaults with the SDK switched off. Runs take turns and
-// the median ratio counts, since the difference is near the noise.
+// telemetry compares the defaults with the SDK switched off. The difference is near the noise.
 func (b *bench) telemetry() error {
 	for _, size := range []int{article, oneSentence} {
-		ratios := make([]float64, 5)
-		for i := range ratios {
+		ratio, err := inTurns(5, func() (float64, error) {
 			on, err := b.stream("ar", size, schema.Document{})
 			if err != nil {
-				return err
+				return 0, err
 			}
 			off, err := b.stream("ar", size, schema.Document{}, "OTEL_SDK_DISABLED=true")
-			if err != nil {
-				return err
-			}
-			ratios[i] = on.over(off)
+			return on.over(off), err
+		})
+		if err != nil {
+			return err
 		}
-		slices.Sort(ratios)
-		atLeast(fmt.Sprintf("%d-sentence documents, telemetry on over off", size), ratios[len(ratios)/2], 0.95)
+		atLeast(fmt.Sprintf("%d-sentence documents, telemetry on over off", size), ratio, 0.95)
 	}
 	return nil
 }

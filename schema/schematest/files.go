@@ -22,9 +22,18 @@ func (p Parts) With(more ...string) Parts {
 	return all
 }
 
-// Zip packs the parts. One whose content is a size, such as "200 MiB", only declares that size.
+// Zip is [Parts.Pack] for a test.
 func (p Parts) Zip(t testing.TB) []byte {
 	t.Helper()
+	packed, err := p.Pack()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return packed
+}
+
+// Pack returns the archive. A part whose content is a size, such as "200 MiB", only declares that size.
+func (p Parts) Pack() ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	names := slices.Sorted(maps.Keys(p))
@@ -45,13 +54,11 @@ func (p Parts) Zip(t testing.TB) []byte {
 			_, err = io.WriteString(part, content)
 		}
 		if err != nil {
-			t.Fatal(err)
+			return nil, err
 		}
 	}
-	if err := archive.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return packed.Bytes()
+	err := archive.Close()
+	return packed.Bytes(), err
 }
 
 // DOCX returns the parts of a Word file whose body is some XML.

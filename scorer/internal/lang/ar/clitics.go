@@ -99,9 +99,9 @@ func newProclitics(slot int, clitics ...clitic) *proclitics {
 	return p
 }
 
-// cliticSplits lists the ways to take clitics off a word, reusing the memory of buffer.
-func (l *lexicon) cliticSplits(buffer []cliticised, word string) []cliticised {
-	splits := append(buffer[:0], cliticised{proclitics: l.noProclitics, base: word, key: key(word), after: noEnclitic})
+// cliticSplits lists the ways to take clitics off a word, reusing the memory of splits.
+func (l *lexicon) cliticSplits(splits []cliticised, word string) []cliticised {
+	splits = append(splits[:0], cliticised{proclitics: l.noProclitics, base: word, key: key(word), after: noEnclitic})
 	for slot := range articleSlot {
 		splits = cutProclitic(splits, slot)
 	}

@@ -1,7 +1,6 @@
 package boilerplate
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/readlevel/readlevel/scorer/internal/text"
@@ -107,7 +106,8 @@ func fold(folded []byte, word string) []byte {
 	start := len(folded)
 	folded = text.Fold(folded, word)
 	for rest := folded[start:]; len(rest) > 1 && rest[0] >= "ا"[0]; rest = rest[2:] {
-		if bytes.HasPrefix(rest, []byte("أ")) || bytes.HasPrefix(rest, []byte("إ")) || bytes.HasPrefix(rest, []byte("آ")) {
+		switch string(rest[:2]) {
+		case "أ", "إ", "آ":
 			copy(rest, "ا")
 		}
 	}
