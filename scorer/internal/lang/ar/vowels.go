@@ -61,6 +61,11 @@ type lexicalMarks [longestWord / letterBytes]glyph
 // So قلت gets those of قُل and not of قَال.
 func (v *vocalisation) readings(word []glyph) iter.Seq[lexicalMarks] {
 	return func(yield func(lexicalMarks) bool) {
+		if v.spellings != "" && !strings.Contains(v.spellings, " ") { // Most stems have one.
+			marks, _ := v.align(v.spellings, word)
+			yield(marks)
+			return
+		}
 		longest := 0
 		for spelling := range strings.FieldsSeq(v.spellings) {
 			_, shared := v.align(spelling, word)
