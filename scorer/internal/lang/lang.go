@@ -24,6 +24,8 @@ type Language struct {
 
 	// Analyzer loads the language's word analysis. It is required.
 	Analyzer func(*bundle.Library) (Analyzer, error)
+	// Tokenizer finds the same tokens faster, but sets only their Form and Word. It may be nil.
+	Tokenizer Analyzer
 	// Variants are the views of a sentence that a graph may read, by name.
 	Variants map[string]Variant
 	// FeatureExtractor loads the language's named features, with the word lists of a

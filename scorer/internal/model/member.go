@@ -18,6 +18,8 @@ type member struct {
 	// ids is nil for a graph that reads only values, and values for one that reads only ids.
 	ids    func(*lang.Sentence) []int32
 	values *features.Selection
+	// raw is set if the rows come from the sentence's text alone.
+	raw bool
 }
 
 // loadMember loads a graph with its inputs, and checks that they fit together.
@@ -29,9 +31,14 @@ func (m *Model) loadMember(name string, spec bundle.Input) (*member, error) {
 	loaded := &member{graph: g}
 	trial := infer.Row{Values: make([]float32, len(spec.Features))}
 	if spec.Variant != "" {
-		if loaded.ids, trial.IDs, err = m.loadIDs(spec); err != nil {
+		variant, err := m.variant(spec)
+		if err != nil {
 			return nil, err
 		}
+		if loaded.ids, trial.IDs, err = m.loadIDs(spec, variant); err != nil {
+			return nil, err
+		}
+		loaded.raw = variant.Raw && len(spec.Features) == 0
 	}
 	if loaded.values, err = m.selectFeatures(spec.Features); err != nil {
 		return nil, err
@@ -43,11 +50,8 @@ func (m *Model) loadMember(name string, spec bundle.Input) (*member, error) {
 }
 
 // loadIDs returns what encodes a sentence, and a row of ids to try the graph on.
-func (m *Model) loadIDs(spec bundle.Input) (encode func(*lang.Sentence) []int32, trial []int32, err error) {
-	variant, err := m.variant(spec)
+func (m *Model) loadIDs(spec bundle.Input, variant lang.Variant) (encode func(*lang.Sentence) []int32, trial []int32, err error) {
 	switch {
-	case err != nil:
-		return nil, nil, err
 	case spec.Tokenizer == "":
 		encoder, err := features.NewEncoder(m.Bundle, variant, spec.Vocabularies)
 		if err != nil {

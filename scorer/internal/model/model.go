@@ -111,6 +111,15 @@ func (m *Model) warm() error {
 	return err
 }
 
+// LevelsAnalyzer returns the fastest analyzer whose sentences [Model.Featurize] can read.
+// A model of raw text, such as most imported BERTs, needs no lemmas or tags.
+func (m *Model) LevelsAnalyzer() lang.Analyzer {
+	if m.Language.Tokenizer == nil || slices.ContainsFunc(m.members, func(each *member) bool { return !each.raw }) {
+		return m.Analyzer
+	}
+	return m.Language.Tokenizer
+}
+
 // Featurize returns, for each member of the ensemble, a row for each sentence.
 func (m *Model) Featurize(sentences []lang.Sentence) [][]infer.Row {
 	rows := make([][]infer.Row, len(m.members))

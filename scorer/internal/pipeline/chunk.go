@@ -46,6 +46,11 @@ type wants struct {
 	reasons, suggestions                        bool
 }
 
+// readsWords reports whether any detail comes from the analysis of words.
+func (w wants) readsWords() bool {
+	return w.wordsAbove != noneAbove || w.counts || w.analysis || w.reasons || w.suggestions
+}
+
 const (
 	allWords  = -1
 	noneAbove = math.MaxInt

@@ -9,9 +9,13 @@ import (
 	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
-// analyze finds each sentence's tokens, lemmas and tags.
+// analyze finds each sentence's tokens, and their lemmas and tags if anything reads them.
 func analyze(c *chunk) error {
-	analyses, err := analyzeTexts(c.job, c.model.Analyzer, c.texts, c.model.Levels.Trimmed)
+	analyzer := c.model.Analyzer
+	if !c.wants.readsWords() && len(c.known.words) == 0 {
+		analyzer = c.model.LevelsAnalyzer()
+	}
+	analyses, err := analyzeTexts(c.job, analyzer, c.texts, c.model.Levels.Trimmed)
 	c.analyses, c.indexes = analyses[:0], make([]int, 0, len(analyses))
 	for i, analysis := range analyses {
 		if words := analysis.Words(); words > 0 {

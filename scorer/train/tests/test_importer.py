@@ -100,6 +100,21 @@ def test_a_sentence_longer_than_the_window_is_scored_on_the_models_own_scale(tmp
     assert (result["scale"], result["level"], result["label"]) == ("tiny", 2, "hard")
 
 
+def test_a_result_is_the_same_whether_or_not_its_words_are_analysed(tmp_path: Path) -> None:
+    assert imported(tmp_path, *tiny([str(level) for level in range(1, 20)])) == 0
+    (plain,) = message(sentences(WORDS, " ", 100) + sentences(AWKWARD, "", 100) + ["نام الطفل", "نامَ الطفل", "12"])
+    extras = [{"include": [part]} for part in ("words", "reasons", "suggestions", "formulas", "diacritics")]
+    extras += [{}, {"target": 1}, {"known_words": ["القمر"]}]
+    summaries = [
+        (
+            [result[key] for key in ("words", "level", "typical_level", "grade")],
+            [s["level"] for s in result["sentences"]],
+        )
+        for result in worker.score([plain | extra for extra in extras], tmp_path / "tiny")
+    ]
+    assert summaries == [summaries[0]] * len(extras)
+
+
 def assert_reference_ids(folder: Path, tokenizer: Any, texts: list[str]) -> None:
     (line,) = worker.features(message(texts), "--inputs", model_dir=folder / "tiny")
     for sentence, expected in zip(line["sentences"], tokenizer(texts)["input_ids"], strict=True):

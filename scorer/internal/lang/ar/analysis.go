@@ -74,7 +74,7 @@ func (d *detail) newAnalysis() *lang.Analysis {
 		lang.Analysis
 		ids lang.IDCache
 	}{Analysis: lang.Analysis{
-		Form: d.word.form, Lemma: d.lemma, POS: d.upos, Word: d.word.class == letter || d.word.class == otherLetter,
+		Form: d.word.form, Lemma: d.lemma, POS: d.upos, Word: d.word.class.isWord(),
 		Guessed: d.guessed, Segments: segments, Detail: d,
 	}}
 	both.IDs = &both.ids

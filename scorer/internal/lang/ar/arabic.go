@@ -20,6 +20,7 @@ func Language() lang.Language {
 		Splitting:   splitting(),
 		Boilerplate: boilerplate(),
 		Analyzer:    newAnalyzer,
+		Tokenizer:   formsOnly{},
 		Variants:    views,
 		Diacritizer: newDiacritizer,
 		Count:       countVocalised,
