@@ -11,6 +11,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/otel/exporters/otlp/otlpmetric/otlpmetrichttp"
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
+	"go.opentelemetry.io/otel/sdk/metric/metricdata"
 )
 
 // streamInterval is how often metrics are published, unless
@@ -24,7 +25,9 @@ type stream struct {
 	publish atomic.Pointer[func(context.Context, []byte) error]
 }
 
-func (s *stream) reader(ctx context.Context) (sdkmetric.Reader, error) {
+// reader returns a reader that publishes what source collects, so that each
+// measurement is aggregated only once for the two.
+func (s *stream) reader(ctx context.Context, source sdkmetric.Reader) (sdkmetric.Reader, error) {
 	exporter, err := otlpmetrichttp.New(ctx,
 		otlpmetrichttp.WithHTTPClient(&http.Client{Transport: s}),
 		otlpmetrichttp.WithEndpointURL("https://metrics.invalid"),
@@ -35,11 +38,20 @@ func (s *stream) reader(ctx context.Context) (sdkmetric.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	var options []sdkmetric.PeriodicReaderOption
+	options := []sdkmetric.PeriodicReaderOption{sdkmetric.WithProducer(producer{source})}
 	if os.Getenv("OTEL_METRIC_EXPORT_INTERVAL") == "" {
 		options = append(options, sdkmetric.WithInterval(streamInterval))
 	}
 	return sdkmetric.NewPeriodicReader(exporter, options...), nil
+}
+
+// producer offers the metrics of one reader to another.
+type producer struct{ source sdkmetric.Reader }
+
+func (p producer) Produce(ctx context.Context) ([]metricdata.ScopeMetrics, error) {
+	var metrics metricdata.ResourceMetrics
+	err := p.source.Collect(ctx, &metrics)
+	return metrics.ScopeMetrics, err
 }
 
 // RoundTrip publishes the metrics of one export request.

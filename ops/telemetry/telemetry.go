@@ -93,12 +93,15 @@ func (t *Telemetry) startMetrics(ctx context.Context, service *resource.Resource
 	for _, reader := range exporters("METRICS", func() (sdkmetric.Reader, error) { return autoexport.NewMetricReader(ctx) }) {
 		options = append(options, sdkmetric.WithReader(reader))
 	}
-	published, err := t.stream.reader(ctx)
+	published, err := t.stream.reader(ctx, page)
 	if err != nil {
 		return err
 	}
-	provider := sdkmetric.NewMeterProvider(append(options, sdkmetric.WithReader(published))...)
-	t.Meters, t.shutdowns = provider, append(t.shutdowns, provider.Shutdown)
+	provider := sdkmetric.NewMeterProvider(options...)
+	publisher := sdkmetric.NewMeterProvider(sdkmetric.WithResource(service), sdkmetric.WithReader(published))
+	t.Meters, t.shutdowns = provider, append(t.shutdowns, func(ctx context.Context) error {
+		return errors.Join(publisher.Shutdown(ctx), provider.Shutdown(ctx)) // The first reads from the second.
+	})
 	return nil
 }
 
