@@ -46,10 +46,14 @@ func newDelivery(msg *nats.Msg, seq uint64, stored time.Time, count uint64) *del
 		tenant:   tenantOf(msg.Subject),
 		seq:      seq,
 		count:    count,
-		key:      strconv.FormatUint(seq, 10) + "-" + strconv.FormatInt(stored.UnixNano(), 10),
+		key:      messageKey(seq, stored),
 		size:     len(msg.Data),
 		received: time.Now(),
 	}
+}
+
+func messageKey(seq uint64, stored time.Time) string {
+	return strconv.FormatUint(seq, 10) + "-" + strconv.FormatInt(stored.UnixNano(), 10)
 }
 
 func tenantOf(subject string) string {

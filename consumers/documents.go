@@ -27,6 +27,7 @@ type documentLane struct {
 	scorer   DocumentScorer
 	inFlight *inFlight
 	outbox   *outbox
+	answered recentAnswers
 	// isolation is read-locked to score beside others, and locked to score alone.
 	isolation sync.RWMutex
 	// writing is read-locked to write an entry, and locked to try that again alone.
@@ -67,6 +68,7 @@ func (l *documentLane) consume(ctx, work context.Context) (outage error) {
 	watchers.Go(func() { l.watchForHang(work) })
 	watchers.Go(func() { l.watchForStall(ctx) })
 	watchers.Go(func() { l.watchForDeletion(ctx) })
+	watchers.Go(func() { l.watchForLeftovers(ctx) })
 	watchers.Go(func() {
 		select {
 		case outage = <-l.outage:

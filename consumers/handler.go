@@ -84,6 +84,9 @@ func (l *documentLane) fail(ctx context.Context, d *delivery, doc *schema.Docume
 // redelivered, and the streams drop its second answer as a duplicate.
 func (l *documentLane) acknowledge(ctx context.Context, d *delivery, outcome outcome, cause error) {
 	l.inFlight.settling(d)
+	if outcome == answered || outcome == rejected {
+		l.answered.add(d)
+	}
 	ctx, operation := l.instruments.settle(ctx, d, outcome)
 	log, delay := l.instruments.log, bundleRetryDelay
 	switch {

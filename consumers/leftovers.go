@@ -1,0 +1,76 @@
+package consumers
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// recentAnswers remembers the last documents whose results were stored.
+type recentAnswers struct {
+	mu      sync.Mutex
+	answers [4096]storedAnswer
+	next    int
+}
+
+type storedAnswer struct {
+	seq uint64
+	key string
+}
+
+func (r *recentAnswers) add(d *delivery) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.answers[r.next], r.next = storedAnswer{d.seq, d.key}, (r.next+1)%len(r.answers)
+}
+
+func (r *recentAnswers) all() []storedAnswer {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.answers[:])
+}
+
+// watchForLeftovers deletes, after each reconnection, the answered documents that are still
+// in their stream. A lone server whose disk is full takes an acknowledgement but cannot
+// delete the message, and does not try again once it has been restarted.
+func (l *documentLane) watchForLeftovers(ctx context.Context) {
+	reconnected := l.conn.StatusChanged(nats.CONNECTED)
+	defer l.conn.RemoveStatusListener(reconnected)
+	for {
+		select {
+		case _, open := <-reconnected:
+			if !open {
+				return
+			}
+			if err := l.deleteLeftovers(ctx, l.answered.all()); err != nil {
+				l.instruments.log.DebugContext(ctx, "cannot look for answered documents that were not deleted", "error", err)
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (l *documentLane) deleteLeftovers(ctx context.Context, answers []storedAnswer) error {
+	stream, err := l.streams.documents(ctx)
+	if err != nil || stream.CachedInfo().Config.Retention != jetstream.WorkQueuePolicy {
+		return err
+	}
+	state := stream.CachedInfo().State
+	for _, answer := range answers {
+		if state.Msgs == 0 || answer.seq < state.FirstSeq {
+			continue
+		}
+		stored, err := stream.GetMsg(ctx, answer.seq)
+		if err == nil && messageKey(stored.Sequence, stored.Time) == answer.key {
+			_ = stream.DeleteMsg(ctx, answer.seq) // Its acknowledgement may have been quicker.
+		} else if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
+			return err
+		}
+	}
+	return nil
+}
