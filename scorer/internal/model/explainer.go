@@ -17,17 +17,24 @@ func (l *Language) prepareExplanations(library *bundle.Library) {
 		}
 		return explain.ReadOnsets(b)
 	})
-	l.loadThesaurus = sync.OnceValues(func() (lang.Thesaurus, error) {
-		b, err := library.Open(l.ExplainBundle)
-		if err != nil {
-			return nil, err
-		}
-		analyzer, err := l.LoadAnalyzer()
-		if err != nil {
-			return nil, err
-		}
-		return l.Thesaurus(b, analyzer)
+	l.loadThesaurus = sync.OnceValues(func() (lang.Thesaurus, error) { return l.readThesaurus(library) })
+	// A thesaurus is a large part of the heap that the collector must walk, so one that nobody asks for is not kept.
+	l.checkThesaurus = sync.OnceValue(func() error {
+		_, err := l.readThesaurus(library)
+		return err
 	})
+}
+
+func (l *Language) readThesaurus(library *bundle.Library) (lang.Thesaurus, error) {
+	b, err := library.Open(l.ExplainBundle)
+	if err != nil {
+		return nil, err
+	}
+	analyzer, err := l.LoadAnalyzer()
+	if err != nil {
+		return nil, err
+	}
+	return l.Thesaurus(b, analyzer)
 }
 
 // Explainer returns an explainer on the model's scale, and loads what it is wanted for.

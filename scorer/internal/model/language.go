@@ -23,8 +23,9 @@ type Language struct {
 	// LoadExtractor gives the features that rest on the language's own word lists.
 	LoadExtractor func() (lang.FeatureExtractor, error)
 
-	loadOnsets    func() (*explain.Onsets, error)
-	loadThesaurus func() (lang.Thesaurus, error)
+	loadOnsets     func() (*explain.Onsets, error)
+	loadThesaurus  func() (lang.Thesaurus, error)
+	checkThesaurus func() error
 }
 
 // languages lists the languages that the scorer knows. Nothing else names them.

@@ -106,7 +106,8 @@ func (m *Model) warm() error {
 		_, err = m.LoadExtractor()
 	}
 	if err == nil && m.Language.ExplainBundle != "" {
-		_, err = m.Explainer(true, true)
+		_, err = m.Explainer(true, false)
+		err = cmp.Or(err, m.Language.checkThesaurus())
 	}
 	return err
 }
