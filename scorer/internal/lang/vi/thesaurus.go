@@ -30,23 +30,43 @@ var alike = map[string][]string{
 	"NOUN": {"NOUN"}, "VERB": {"VERB", "ADJ"}, "ADJ": {"ADJ", "VERB", "ADV"}, "ADV": {"ADV", "ADJ"}, "X": {"ADJ", "VERB"},
 }
 
+// everyTag goes on from those tags to the rest.
+var everyTag = map[string][]string{
+	"NOUN": {"NOUN", "ADJ", "VERB", "ADV"}, "VERB": {"VERB", "ADJ", "ADV", "NOUN"}, "ADJ": {"ADJ", "VERB", "ADV", "NOUN"},
+	"ADV": {"ADV", "ADJ", "VERB", "NOUN"}, "X": {"ADJ", "VERB"},
+}
+
 // Replacements implements [lang.Thesaurus].
 func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Replacement) {
-	var synonyms []lang.Synonym
-	for _, pos := range alike[s.At(i).POS] {
-		if synonyms = t.Find(lang.Headword{Lemma: s.At(i).Form, POS: pos}, s, i); synonyms != nil {
-			break
-		}
-	}
-	if synonyms == nil || isName(s, i) {
+	synonyms, pos := t.find(s, i)
+	if len(synonyms) == 0 || isName(s, i) {
 		return nil
 	}
 	for _, synonym := range synonyms {
-		if !meet(s.At(i-1).Form, synonym.Form) && !meet(synonym.Form, s.At(i+1).Form) {
+		if synonym, ok := fit(synonym, pos, s, i); ok {
 			replacements = append(replacements, lang.Replacement{Text: lang.WithCapitalsOf(s.Written(i), synonym.Lemma), Lemmas: synonym.Form})
 		}
 	}
 	return replacements
+}
+
+// find returns a token's easier words, and the tag that they are listed under. The tagger often
+// mistakes a rare word, so one of several syllables is sought under every tag. A single syllable
+// under another tag is as a rule another word.
+func (t thesaurus) find(s *lang.Sentence, i int) (synonyms []lang.Synonym, pos string) {
+	tags := alike[s.At(i).POS]
+	if tags != nil && syllables(s.At(i).Form) > 1 {
+		tags = everyTag[s.At(i).POS]
+		if nominalizers[s.At(i-1).Form] {
+			tags = everyTag["NOUN"]
+		}
+	}
+	for _, pos := range tags {
+		if synonyms = t.Find(lang.Headword{Lemma: s.At(i).Form, POS: pos}, s, i); synonyms != nil {
+			return synonyms, pos
+		}
+	}
+	return nil, ""
 }
 
 // isName reports whether a word has a capital that no sentence's start explains, as a name or a title has.
@@ -56,10 +76,4 @@ func isName(s *lang.Sentence, i int) bool {
 	}
 	_, rest, _ := strings.Cut(s.Written(i), " ")
 	return s.At(i-1).Word || s.At(i-1).Form == "," || strings.ContainsFunc(rest, unicode.IsUpper) && strings.ContainsFunc(rest, unicode.IsLower)
-}
-
-// meet reports whether one word ends with the syllable that begins the next.
-func meet(first, second string) bool {
-	syllable, _, _ := strings.Cut(second, " ")
-	return first[strings.LastIndexByte(first, ' ')+1:] == syllable
 }
