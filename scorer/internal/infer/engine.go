@@ -28,7 +28,7 @@ const (
 	// device's memory than its weights, and it outruns the analysis of text anyway.
 	smallGPUBudget = 8192
 	// gpuBatches is how many batches a graph has under way on a GPU, so that one is
-	// packed while another runs.
+	// prepared while another runs.
 	gpuBatches = 2
 )
 
