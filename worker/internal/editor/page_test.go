@@ -42,6 +42,7 @@ func TestPage(t *testing.T) {
 		"a story outlasts its tab and a slow start": testClosedTab,
 		"a story that is typed over is kept":        testReplacedStory,
 		"two tabs lose nothing":                     testTwoTabs,
+		"another tab's settings leave undo alone":   testOtherTabsSettings,
 		"a story that cannot be kept says so":       testFullStorage,
 		"undo goes by word and has no end":          testUndo,
 		"files open as new stories":                 testOpen,

@@ -48,6 +48,15 @@ func testTwoTabs(t *testing.T, r *rig) {
 	second.click("#story-list .quiet").expect("after deleting", []string{second.draft(), second.text(".story b")}, []string{"", "The rabbit slept. The moon rose. The fox ran."})
 }
 
+func testOtherTabsSettings(t *testing.T, r *rig) {
+	s := r.newSite(t)
+	first := s.open().paste("The rabbit slept.").settle().paste(" The moon rose.").settle()
+	newTab(t, s.browser, "en").visit(s.url).until(`all(".sentence").length`).choose("#language", "en")
+	first.MustActivate()
+	first.until(`document.getElementById("language").value === "en"`).control(input.KeyZ)
+	first.expect("after undoing", first.draft(), "The rabbit slept.")
+}
+
 func testReplacedStory(t *testing.T, r *rig) {
 	const text = "The rabbit slept. The moon rose."
 	page := r.newSite(t).open().paste(text).settle()

@@ -43,10 +43,12 @@ const leveller = new Leveller(sheet, {
 /** Shows a story in place of the present one, unless that is not stored and the writer wants to stay with it. */
 function open(next) {
   if (!isStored && !confirm(t("confirmLeave"))) return;
+  // Where another tab has changed only the settings, the cursor and the undo history stay.
+  const draft = (each) => JSON.stringify([each?.key, each?.text, each?.doubtful]);
+  if (draft(next) !== draft(story)) sheet.open(next.text, doubtfulMarks(next.doubtful));
   story = next;
   setStored(true);
   keepOpen(story);
-  sheet.open(story.text, doubtfulMarks(story.doubtful));
   byId("known-words").value = story.known;
   say("outcome", "");
   showLanguage();
