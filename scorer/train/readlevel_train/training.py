@@ -6,7 +6,7 @@ one sentence's ids, [tokens, columns], from 1. A module is given a batch of rows
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -79,6 +79,11 @@ def train(
         done += len(period)
         log.info("step %d of %d: loss %.3f", done, len(steps), total.item() / len(period))
     module.cpu().eval()
+
+
+def muon(matrices: Iterable[Tensor], rate: float, decay: float) -> Optimizer:
+    """Return an optimiser for a network's inner matrices, which takes the rates that AdamW would."""
+    return torch.optim.Muon(matrices, rate, weight_decay=decay, ns_steps=4, adjust_lr_fn="match_rms_adamw")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,11 @@
+import json
+import lzma
+import unicodedata
+
 import numpy as np
 import onnxruntime
 import pytest
-from readlevel_train.data import letter_labels, vocalised_text
+from readlevel_train.data import letter_labels, marked_prose, tables, vocalised_text
 from readlevel_train.data.diacritic_errors import error_rates, wrong_words
 from readlevel_train.data.vocalised_text import Source
 from readlevel_train.models.diacritizer import fitting
@@ -36,9 +40,9 @@ def test_a_word_is_wrong_by_any_mark_that_editions_agree_on() -> None:
 def test_the_exported_graph_learns_and_ignores_padding() -> None:
     lines = ["نَامَ الطِّفْلُ", "ذَهَبَ الْوَلَدُ إِلَى الْبَيْتِ مَسَاءً"]
     examples = Examples.of([Source("lines", lines, 8)])
-    settings = fitting.Settings(Shape(4, 8, 32, 32, 16, 1, (3, 1)), steps=120, batch_words=64, rate=0.02)
+    settings = fitting.Settings(Shape(4, 8, 64, 64, 64, (1, 2), (3, 1)), steps=120, batch_words=64, rate=0.02)
     network = fitting.fit(examples, settings, 0)
-    graph = ar_diacritics.build(network, examples.vocabularies).content.files["marks.onnx"]
+    graph = ar_diacritics.build(network, examples).content.files["marks.onnx"]
     session = onnxruntime.InferenceSession(graph)
 
     ids, labels = (tensor.numpy() for tensor in fitting.tensors(examples, np.arange(2)))
@@ -47,3 +51,18 @@ def test_the_exported_graph_learns_and_ignores_padding() -> None:
     alone = session.run(None, {"ids": ids[:1, :letters]})[0]
     np.testing.assert_allclose(together[0, :letters], alone[0], atol=1e-4)
     assert (together.argmax(2) == labels)[labels != letter_labels.UNLABELLED].all()
+
+
+def test_labelled_marks_go_on_the_sentences_that_have_their_digest(tmp_path, monkeypatch) -> None:
+    def write(name: str, text: str) -> None:
+        (tmp_path / "ar" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "ar" / name).write_bytes(lzma.compress(text.encode()))
+
+    for name in marked_prose.RECORDS:
+        write(f"{name}.jsonl.xz", json.dumps({"text": "نام الطفل. دقّ  الباب، 3 مرات!"}))
+    write("text/web-stories.txt.xz", "")
+    write("prose-marks.tsv.xz", f"digest\tmarks\n{marked_prose.digest('دق الباب، 3 مرات!')}\t4c074044c03")
+    monkeypatch.setattr(tables, "LABELS", tmp_path)
+    assert [unicodedata.normalize("NFC", line) for line in marked_prose.read(tmp_path)] == [
+        unicodedata.normalize("NFC", "دَقَّ الْبَابَ، 3 مَرَّاتٍ!")
+    ]

@@ -1,5 +1,6 @@
-"""Reads samples of Saudi school books, each with its grade."""
+"""Reads samples of Saudi and Emirati school books, each with its grade."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,7 @@ class Samples:
     """A book, which is one subject in one grade, stays in one fold."""
 
     @classmethod
-    def read(cls, data: Path) -> "Samples":
+    def saudi(cls, data: Path) -> "Samples":
         books: dict[tuple[int, str], list[str]] = defaultdict(lambda: [""])
         for _, row in tables.read_records(data / "ar/school-books.jsonl.xz"):
             samples = books[row["grade"], row["subject"]]
@@ -33,3 +34,14 @@ class Samples:
         messages = [{"id": str(number), "text": text} for number, (_, text) in enumerate(found)]
         grades = np.array([grade for (grade, _), _ in found])
         return cls(messages, grades, splits.folds([book for book, _ in found], FOLDS, seed=0))
+
+    @classmethod
+    def emirati(cls, data: Path) -> "Samples":
+        """Return the textbook units of BAREC dev, which keep their headings, instructions and exercises."""
+        units: dict[tuple[int, str, str], list[str]] = defaultdict(list)
+        for row in tables.read_rows(data / "ar/barec/dev-sentences.csv", ["Sentence", "Document", "Book"]):
+            if grade := re.match(r"Grade (\d+) ", row["Book"]):
+                units[int(grade[1]), row["Book"], row["Document"]].append(row["Sentence"])
+        messages = [{"id": name, "sentences": sentences} for (_, _, name), sentences in units.items()]
+        grades = np.array([grade for grade, _, _ in units])
+        return cls(messages, grades, splits.folds([book for _, book, _ in units], FOLDS, seed=0))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from readlevel_train.data import arabic_labels, tables
+from readlevel_train.data import arabic_labels, marked_prose, tables
 from readlevel_train.data.diacritic_errors import MARK, bare
 from readlevel_train.data.letter_labels import DAMMA, FATHA, KASRA, SUKUN
 
@@ -54,12 +54,14 @@ def sources(data: Path, measured: Iterable[str]) -> list[Source]:
     school = [row["Sentence"] for row in dev if row["Source"] not in LEFT_OUT]
     own = arabic_labels.vowelled_sentences()
     children = [line for line in own if not arabic_labels.is_held_out(line)]
+    prose = marked_prose.read(data)
     tuning = wild2max(data, ["Novels", "News", "UN", "ChatGPT"])
     modern = [
-        Source("Tashkeela, modern", _vocalised(tashkeela), 1.3),
-        Source("BAREC dev", _vocalised(school), 5),
-        Source("children's", children, 7),
-        Source("children's, varied", _varied(children), 6),
+        Source("Tashkeela, modern", _vocalised(tashkeela), 1.1),
+        Source("modern prose", [line for line in prose if not arabic_labels.is_held_out(line)], 2.2),
+        Source("BAREC dev", _vocalised(school), 3),
+        Source("children's", children, 3),
+        Source("children's, varied", _varied(children), 2),
     ]
     runs = {run for line in measured for run in _runs(line)}
     for source in modern:
@@ -67,10 +69,11 @@ def sources(data: Path, measured: Iterable[str]) -> list[Source]:
     classical = _vocalised(read_lines(folder / "diacritics/tashkeela-train.txt.xz"))
     # Lines are taken in runs, since neighbours share their rare words.
     return [
-        Source("Classical", [line for number, line in enumerate(classical) if number // 20 % 100 >= 25], 1),
+        Source("Classical", [line for number, line in enumerate(classical) if number // 20 % 100], 0.7),
         *modern,
         Source("Classical", [line for number, line in enumerate(classical) if not number // 20 % 100], 0),
         Source("children's", [line for line in own if arabic_labels.is_held_out(line)], 0),
+        Source("modern prose", [line for line in prose if arabic_labels.is_held_out(line)], 0),
         Source("Wild2Max, for adults", [line for line in tuning if len(line.split()) < 100], 0),
     ]
 

@@ -19,9 +19,10 @@ from readlevel_train.recipes.picture_books import PictureBooks
 log = logging.getLogger(__name__)
 
 NAME, FOLDS = "ar-barec", 5
-GRADE_INPUTS = ("score.p75", "score.p50", "score.mean", "score.weighted_mean")
-PICTURE_BOOK_WEIGHT = 2
-"""All the picture books together weigh as much as the school books of this many grades."""
+GRADE_INPUTS = ("score.weighted_mean",)
+"""Sentences count by their words, so that a textbook's many headings and instructions do not make it look easy."""
+EMIRATI_WEIGHT, PICTURE_BOOK_WEIGHT = 6, 2
+"""Each of these sets weighs as much as the Saudi books of this many grades."""
 UNIVERSITY = 15.0
 """The score of a text that is given the last grade. No school book comes near it."""
 
@@ -60,17 +61,28 @@ class Grades:
 
     def __init__(self, calibrated: calibration.Calibration, data: Path) -> None:
         self._calibrated = calibrated
-        self.samples, self.books = school_books.Samples.read(data), PictureBooks.read(data, "ar")
-        self._summaries = head.Summaries.of(calibrated.bundle, self.samples.messages + self.books.messages)
-        self._grades = np.append(self.samples.grades, self.books.grades)
-        self._folds = np.append(self.samples.folds, np.full(len(self.books.levels), -1))
+        self.saudi, self.emirati = school_books.Samples.saudi(data), school_books.Samples.emirati(data)
+        self.books = PictureBooks.read(data, "ar")
+        messages = self.saudi.messages + self.emirati.messages + self.books.messages
+        self._summaries = head.Summaries.of(calibrated.bundle, messages)
+        self._grades = np.concatenate([self.saudi.grades, self.emirati.grades, self.books.grades])
+        self._folds = np.concatenate([self.saudi.folds, self.emirati.folds, np.full(len(self.books.levels), -1)])
+
+    def _weights(self, without_fold: int | None) -> Floats:
+        """Most Saudi samples are of grade 10, so each grade is given the same weight. First-grade units are a check."""
+        saudi = (self.saudi.folds != without_fold).astype(float)
+        emirati = (self.emirati.folds != without_fold) & (self.emirati.grades > 1)
+        books = np.ones(len(self.books.levels))
+        saudi /= np.bincount(self.saudi.grades, saudi)[self.saudi.grades].clip(1)
+        return np.concatenate(
+            [saudi, EMIRATI_WEIGHT * emirati / emirati.sum(), PICTURE_BOOK_WEIGHT * books / books.sum()]
+        )
 
     def bundle(self, without_fold: int | None = None) -> Bundle:
-        kept = self._folds != without_fold
+        weights = self._weights(without_fold)
+        kept = weights > 0
         summaries, grades, school = self._summaries[kept], self._grades[kept], self._folds[kept] >= 0
-        # Most samples are of grade 10, so each grade is given the same weight.
-        counts = np.bincount(grades[school].astype(int))
-        weights = np.where(school, 1 / counts[grades.astype(int)].clip(1), PICTURE_BOOK_WEIGHT / (~school).sum())
+        weights = weights[kept]
         design = head.Design(summaries[school], [(GRADE_INPUTS, 1)])
         line = design.ridge(summaries[school], grades[school], penalty=2, weights=weights[school])
         sums, targets = line.sums(summaries), grades + summaries.shortness
@@ -86,21 +98,24 @@ class Grades:
         return self._calibrated.bundle | Part({"head": head.Head(level, grading).json()})
 
     def cross_validate(self) -> dict[str, str]:
-        samples, given = self.samples, np.zeros(len(self.samples.grades))
-        for fold in range(school_books.FOLDS):
-            inside = np.flatnonzero(samples.folds == fold)
-            given[inside] = [each["grade"] for each in self.bundle(fold).score(samples.messages[i] for i in inside)]
-        errors, grades = np.abs(given - samples.grades), np.unique(samples.grades)
-        by_grade = [
-            ["Samples", *((samples.grades == grade).sum() for grade in grades)],
-            ["Median `grade`", *(f"{np.median(given[samples.grades == grade]):.1f}" for grade in grades)],
-        ]
-        return {
-            "school_books": cards.table(["Book's grade", *grades], by_grade),
-            "school_error": f"{errors.mean():.2f}",
-            "school_error_by_grade": f"{np.mean([errors[samples.grades == grade].mean() for grade in grades]):.2f}",
-            "school_spearman": f"{spearmanr(given, samples.grades)[0]:.2f}",
-        }
+        fits = [self.bundle(fold) for fold in range(school_books.FOLDS)]
+        figures = {}
+        for name, samples in (("saudi", self.saudi), ("emirati", self.emirati)):
+            given = np.zeros(len(samples.grades))
+            for fold, fit in enumerate(fits):
+                inside = np.flatnonzero(samples.folds == fold)
+                given[inside] = [each["grade"] for each in fit.score(samples.messages[i] for i in inside)]
+            errors, grades = np.abs(given - samples.grades), np.unique(samples.grades)
+            by_grade = [
+                ["Samples", *((samples.grades == grade).sum() for grade in grades)],
+                ["Median `grade`", *(f"{np.median(given[samples.grades == grade]):.1f}" for grade in grades)],
+            ]
+            evenly = np.mean([errors[samples.grades == grade].mean() for grade in grades])
+            figures[name] = (
+                f"The mean error is {errors.mean():.2f} grades, or {evenly:.2f} when every grade counts equally. "
+                f"Spearman's correlation is {spearmanr(given, samples.grades)[0]:.2f}.\n\n"
+            ) + cards.table(["Book's grade", *grades], by_grade)
+        return figures
 
 
 def _document_interval(measured: calibration.Measured) -> str:

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from readlevel_train import bundle, cards, export, worker
+from readlevel_train import bundle, cards, export, quantize, worker
 from readlevel_train.bundle import Bundle, Part
-from readlevel_train.data import arabic_labels, letter_labels, vocalised_text
+from readlevel_train.data import arabic_labels, letter_labels, marked_prose, vocalised_text
 from readlevel_train.data.diacritic_errors import bare, error_rates, wrong_words
-from readlevel_train.data.vocabulary import Vocabulary
 from readlevel_train.models.diacritizer import fitting
 from readlevel_train.models.diacritizer.examples import Examples
 from readlevel_train.models.diacritizer.fitting import Settings
@@ -30,14 +29,16 @@ GRAPH = {
     "per_token": True,
     "window": 512,
 }
-SHAPE = Shape(small_embedding=8, large_embedding=48, letters=96, words=160, state=112, recurrent=2, decoders=(3, 1))
+SHAPE = Shape(
+    small_embedding=8, large_embedding=48, letters=96, words=192, hidden=256, dilations=(1, 2, 4, 1), decoders=(3, 1)
+)
 BATCH_WORDS, RATE = 2048, 0.004
 PARAGRAPHS = {"Fadel validation (Classical)": "fadel-validation", "WikiNews 2014 (modern)": "wikinews-2014"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_data_and_out(parser)
-    parser.add_argument("--steps", type=options.positive(int), default=2400, help="2,400 are about one epoch")
+    parser.add_argument("--steps", type=options.positive(int), default=20_000, help="2,400 are about one epoch")
     parser.add_argument("--seed", type=int, default=0)
 
 
@@ -48,15 +49,17 @@ def run(args: argparse.Namespace) -> None:
     log.info("read %d words and signs", examples.words.sum())
     network = fitting.fit(examples, Settings(SHAPE, args.steps, BATCH_WORDS, RATE), args.seed)
     fitting.log_tuning_errors(network, examples)
-    diacritizer = build(network, examples.vocabularies)
+    diacritizer = build(network, examples)
     diacritizer.write(args.out)  # Keeps the trained model if measuring it fails.
     with diacritizer.provisional() as model_dir:
         diacritizer.write(args.out, card(args.data, model_dir))
 
 
-def build(network: Network, vocabularies: Sequence[Vocabulary]) -> Bundle:
-    graph = export.pack_weights(export.to_onnx(network, len(letter_labels.COLUMNS), per_token=True))
-    files = {f"{column}.txt.gz": each.file() for column, each in zip(letter_labels.COLUMNS, vocabularies, strict=True)}
+def build(network: Network, examples: Examples) -> Bundle:
+    graph = export.to_onnx(network, len(letter_labels.COLUMNS), per_token=True)
+    graph = export.pack_weights(quantize.products(graph, fitting.sample(examples)))
+    vocabularies = zip(letter_labels.COLUMNS, examples.vocabularies, strict=True)
+    files = {f"{column}.txt.gz": each.file() for column, each in vocabularies}
     content = Part(graphs={"marks": GRAPH}, files={"marks.onnx": graph.SerializeToString(), **files})
     return Bundle(NAME, "ar", "Restores Arabic vowel marks", content)
 
@@ -69,7 +72,8 @@ def card(data: Path, models: Path | None) -> str:
         for title, name in PARAGRAPHS.items()
     ]
     own = [line for line in arabic_labels.vowelled_sentences() if not arabic_labels.is_held_out(line)]
-    return cards.fill(NAME, words="\n".join(words), paragraphs="\n".join(paragraphs), sentences=len(own))
+    prose = sum(not arabic_labels.is_held_out(line) for line in marked_prose.read(data))
+    return cards.fill(NAME, words="\n".join(words), paragraphs="\n".join(paragraphs), sentences=len(own), prose=prose)
 
 
 def _childrens_sets(data: Path) -> dict[str, list[str]]:

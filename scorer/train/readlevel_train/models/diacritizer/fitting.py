@@ -1,6 +1,7 @@
 """Trains the diacritizer."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,8 +62,6 @@ def fit(examples: Examples, settings: Settings, seed: int) -> Network:
         lambda: _optimisers(network, settings.rate),
         warm_up=0.02,
         cool_down=0.7,
-        # On a GPU it would run the LSTM in float16, where its gradients vanish.
-        mixed_precision=not torch.cuda.is_available(),
     )
     return network
 
@@ -77,6 +76,15 @@ def tensors(examples: Examples, lines: Ints) -> tuple[Tensor, Tensor]:
     ids[..., MARK] = FIRST_MARK
     ids[~present] = PADDING
     return torch.from_numpy(ids), torch.from_numpy(np.where(present, examples.labels[rows], UNLABELLED)).long()
+
+
+def sample(examples: Examples) -> Iterator[dict[str, Ints]]:
+    """Yield some inputs like those of training, which give the ranges for 8-bit arithmetic."""
+    torch.manual_seed(0)
+    for lines in examples.plan(steps=40, batch_words=256, seed=0):
+        ids, labels = tensors(examples, lines)
+        _add_noise(ids, labels, examples.vocabularies[LETTER])
+        yield {"ids": ids.numpy()}
 
 
 @torch.no_grad()
@@ -119,7 +127,7 @@ def _optimisers(network: Network, rate: float) -> list[torch.optim.Optimizer]:
         {"params": list(network.tables.parameters()), "lr": 3 * rate},
     ]
     return [
-        torch.optim.Muon(matrices, rate, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        training.muon(matrices, rate, decay=0.05),
         torch.optim.AdamW(groups, rate, weight_decay=0.03, fused=True),
     ]
 

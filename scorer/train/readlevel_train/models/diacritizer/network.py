@@ -1,4 +1,4 @@
-"""The diacritizer's network: convolutions over letters around a recurrent layer over words.
+"""The diacritizer's network: convolutions over letters around convolutions over words.
 
 Grammar needs long context, which is cheap at one step a word. Spelling needs only the neighbouring letters, and the
 morphology supplies most of it.
@@ -11,11 +11,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils import rnn
 
 from readlevel_train.data.letter_labels import CLASSES, COLUMNS, ENTRIES, INSIDE, LETTER, STEM, WORD
 from readlevel_train.data.vocabulary import PADDING
+from readlevel_train.models.layers import Convolution
 
+DROPOUT = 0.1
 # The columns of a word that have a small vocabulary.
 GRAMMAR = [column for column in range(WORD, len(COLUMNS)) if column not in (WORD, STEM, *ENTRIES)]
 
@@ -27,25 +28,25 @@ class Shape(NamedTuple):
     large_embedding: int
     letters: int
     words: int
-    state: int
-    recurrent: int
+    hidden: int
+    dilations: tuple[int, ...]
+    """That of each block over the words."""
     decoders: tuple[int, ...]
-    """The width of each convolution after the recurrent layers, in letters."""
+    """The width of each convolution after the blocks, in letters."""
 
 
-class Convolution(nn.Linear):
-    """A convolution over [batch, tokens, channels] whose weights are one matrix, as Muon needs."""
+class Block(nn.Module):
+    """A residual block that reads each word with the two that stand `dilation` words from it."""
 
-    def __init__(self, inputs: int, outputs: int, width: int) -> None:
-        super().__init__(inputs * width, outputs)
-        self.width = width
+    def __init__(self, width: int, hidden: int, dilation: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.read, self.write = Convolution(width, hidden, 3, dilation), nn.Linear(hidden, width, bias=False)
 
-    def forward(self, letters: Tensor) -> Tensor:
-        if self.width == 1:
-            return super().forward(letters)
-        kernel = self.weight.view(self.out_features, 1, self.width, -1).permute(0, 3, 1, 2)
-        image = letters.unsqueeze(1).permute(0, 3, 1, 2)
-        return functional.conv2d(image, kernel, self.bias, padding=(0, self.width // 2)).permute(0, 2, 3, 1).squeeze(1)
+    def forward(self, words: Tensor, mask: Tensor | None) -> Tensor:
+        normal = self.norm(words).to(words.dtype)
+        change: Tensor = self.write(self.read(normal if mask is None else normal * mask).relu())
+        return words + change
 
 
 class Embeddings(nn.Embedding):
@@ -66,7 +67,7 @@ class Network(nn.Module):
     def __init__(self, sizes: Sequence[int], shape: Shape) -> None:
         """`sizes` gives the number of ids in each column. The entries share a vocabulary."""
         super().__init__()
-        small, large, letters, words, state = shape[:5]
+        small, large, letters, words = shape[:4]
         self.tables = nn.ModuleDict(
             {
                 "spelling": Embeddings(sizes[:WORD], small, 1),
@@ -78,8 +79,8 @@ class Network(nn.Module):
         self.spell = Convolution(WORD * small, letters, 5)
         self.gather = nn.Linear(2 * letters + len(GRAMMAR) * small + (2 + len(ENTRIES)) * large, words)
         self.norm = nn.LayerNorm(words)
-        self.context = nn.LSTM(words, state, shape.recurrent, bidirectional=True)
-        self.spread = nn.Linear(2 * state + words, letters)
+        self.blocks = nn.ModuleList(Block(words, shape.hidden, dilation) for dilation in shape.dilations)
+        self.spread = nn.Linear(words, letters)
         self.decode = nn.ModuleList(Convolution(letters, letters, width) for width in shape.decoders)
         self.classify = nn.Linear(letters, CLASSES)
 
@@ -88,9 +89,8 @@ class Network(nn.Module):
         present = ids[..., LETTER] != PADDING
         # A window of an overlong word may open in the middle of it.
         starts = present & ((ids[..., WORD] != INSIDE) | (present.long().cumsum(1) == 1))
-        counts = starts.long().sum(1).clamp(min=1)
         numbers = starts.long().cumsum(1) * present
-        most: Any = word_count or counts.max()
+        most: Any = word_count or numbers.max().clamp(min=1)
         member = numbers.unsqueeze(1) == torch.arange(1, most + 1, device=ids.device).unsqueeze(1)
         kind = torch.bfloat16 if torch.is_autocast_enabled(ids.device.type) else torch.float32
         mask, membership = present.unsqueeze(2).to(kind), member.to(kind)
@@ -109,21 +109,13 @@ class Network(nn.Module):
             self.tables["entries"](word_ids[..., ENTRIES]),
         ]
         words = self.norm(self.gather(torch.cat([part.to(kind) for part in parts], 2))).to(kind)
-        words = torch.cat([words, self.read(words, counts).to(kind)], 2)
+        words = functional.dropout(words, DROPOUT, self.training)
+        is_word = None if word_count else (sizes > 0).unsqueeze(2).to(kind)
+        for block in self.blocks:
+            words = block(words, is_word)
 
         letters = letters + membership.transpose(1, 2) @ self.spread(words)
         for layer in self.decode:
-            letters = letters + layer(letters * mask if layer.width != 1 else letters).relu()
+            letters = letters + layer(letters * mask if layer.reach else letters).relu()
         logits: Tensor = self.classify(letters)
         return logits
-
-    def read(self, words: Tensor, counts: Tensor) -> Tensor:
-        """Return each word's state in its sentence."""
-        steps = words.transpose(0, 1)
-        if torch.onnx.is_in_onnx_export():
-            states = rnn.pad_packed_sequence(
-                self.context(rnn.pack_padded_sequence(steps, counts, enforce_sorted=False))[0]
-            )[0]
-        else:  # Packed sequences would train several times slower.
-            states = self.context(steps)[0]
-        return states.transpose(0, 1)

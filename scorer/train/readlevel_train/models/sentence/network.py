@@ -1,12 +1,14 @@
 """The small sentence network: embeddings, convolutions and pooling, at about 90,000 multiply-adds a token."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
 
 from readlevel_train.arrays import Floats
 from readlevel_train.data.vocabulary import UNKNOWN
+from readlevel_train.models.layers import Convolution
 
 HEAD_WIDTH = 128
 SMALL_VOCABULARY = 200
@@ -16,15 +18,15 @@ SMALL_EMBEDDING, LARGE_EMBEDDING = 8, 40
 class FixedEmbedding(nn.Module):
     """An embedding that is not trained."""
 
-    rows: Tensor
+    weight: Tensor
 
     def __init__(self, rows: Tensor) -> None:
         super().__init__()
-        self.register_buffer("rows", rows)
+        self.register_buffer("weight", rows)
         self.embedding_dim = rows.shape[1]
 
     def forward(self, ids: Tensor) -> Tensor:
-        return nn.functional.embedding(ids, self.rows).float()
+        return nn.functional.embedding(ids, self.weight).float()
 
 
 class Standardise(nn.Module):
@@ -68,7 +70,7 @@ class Network(nn.Module):
         self.droppable = [isinstance(each, nn.Embedding) and len(each.weight) > SMALL_VOCABULARY for each in inputs]
         self.dropout, self.word_dropout, self.levels = dropout, word_dropout, levels
         self.token = nn.Linear(sum(each.embedding_dim for each in inputs), width)
-        self.contexts = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(layers))
+        self.contexts = nn.ModuleList(Convolution(width, width, 3) for _ in range(layers))
         self.values = None if values is None else Standardise(values)
         self.hidden = nn.Linear(3 * width + 2 + (0 if values is None else values.shape[1]), HEAD_WIDTH)
         self.output = nn.Linear(HEAD_WIDTH, outputs)
@@ -83,15 +85,11 @@ class Network(nn.Module):
     def encode(self, ids: Tensor, values: Tensor | None = None) -> Tensor:
         """Return the last hidden layer, in float32."""
         present = (ids[..., :1] > 0).float()
-        inputs = zip(self.columns, ids.long().unbind(-1), self.droppable, strict=True)
-        states = torch.cat([column(self._drop_words(value) if large else value) for column, value, large in inputs], -1)
-        states = self.token(self._drop(states)).relu()
+        states = self.token(self._drop(self._embed(ids))).relu()
         mask = present.to(states.dtype)
         states = states * mask
         for context in self.contexts:
-            edge = torch.zeros_like(states[:, :1])
-            before, after = torch.cat([edge, states[:, :-1]], 1), torch.cat([states[:, 1:], edge], 1)
-            states = states + context(torch.cat([before, states, after], -1)).relu() * mask
+            states = states + context(states).relu() * mask
         # States are never negative, so padding does not change their maximum.
         length, total = present.sum(1).clamp(min=1), states.sum(1).float()
         pooled = torch.cat([states.amax(1).float(), total / length, (1 + total / 4).log()], -1)
@@ -108,6 +106,21 @@ class Network(nn.Module):
         apart = (1 + (levels - centre) ** 2).sqrt()
         logits: Tensor = self.output(hidden) - nn.functional.softplus(sharpness) * apart
         return logits
+
+    def _embed(self, ids: Tensor) -> Tensor:
+        """Return each token's embeddings side by side, those of one width together."""
+        parts = []
+        for width in sorted({column.embedding_dim for column in self.columns}):
+            group = [index for index, column in enumerate(self.columns) if column.embedding_dim == width]
+            if torch.onnx.is_in_onnx_export():  # One look-up in a joined table is faster than several.
+                tables = [self.columns[index].weight for index in group]
+                starts = torch.tensor([0, *accumulate(int(table.shape[0]) for table in tables[:-1])], dtype=ids.dtype)
+                parts.append(nn.functional.embedding(ids[..., group] + starts, torch.cat(tables)).flatten(2).float())
+                continue
+            for index in group:
+                value = ids[..., index].long()
+                parts.append(self.columns[index](self._drop_words(value) if self.droppable[index] else value))
+        return torch.cat(parts, -1)
 
     def _drop(self, states: Tensor) -> Tensor:
         """Drop the same channels from all tokens of a sentence, so that max pooling is not biased."""

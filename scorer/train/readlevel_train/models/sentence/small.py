@@ -36,11 +36,11 @@ class SmallModel(VocabularyModel):
 
     def export(self, name: str) -> Part:
         table = self.module.get_submodule(f"columns.{len(self.vocabularies) - 1}")
-        table.rows = self.lemma_table.table[: len(self.lemma_table.vocabulary)]
+        table.weight = self.lemma_table.table[: len(self.lemma_table.vocabulary)]
         try:
             return super().export(name)
         finally:
-            table.rows = self.lemma_table.table
+            table.weight = self.lemma_table.table
 
 
 def build(examples: Examples, outputs: int, published: lemmas.Counts | None = None) -> SmallModel:

@@ -26,13 +26,13 @@ ALEF, WASLA = "\u0627", "\u0671"
 LEXICON: Json = {"file": "lexicon.tsv.gz", "unknown": 15, "name": 3, "names": "names.txt.gz"}
 LEXICAL = ("entry", "pos", "inflection", "pattern", "length", "frequency", "lemma_frequency", "guess")
 INPUTS = Inputs("morph_no_waw", (LEVEL, *LEXICAL, "proclitics", "enclitic", "seen"), LEXICAL)
-SETTINGS = student.Settings(training.Schedule(epochs=4, rate=4e-3, batch=320, decay=0.05), word_dropout=0.15)
+SETTINGS = student.Settings(training.Schedule(epochs=8, rate=4e-3, batch=320, decay=0.15), word_dropout=0.15, muon=True)
 EFFECT = WordEffect(
     alone=[(1, 1.5), (4, 3.5), (8, 6.5), (11, 11), (15, 14), (19, 16.5)],
     in_easy_sentence=[(1, 1), (8, 7.5), (11, 11.3), (13, 12.8), (16, 14.5), (19, 16.5)],
     unseen=14,
 )
-PEOPLE_WEIGHT, CLAUSE_WEIGHT = 2.5, 0.5
+PEOPLE_WEIGHT, CLAUSE_WEIGHT = 1.0, 0.5
 RENAMED = 30_000
 """How many easy sentences are also shown with another name."""
 RARE, RARITY_LEVELS, FIRST_RARE_LEVEL = 40, 2.5, 7

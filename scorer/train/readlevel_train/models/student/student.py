@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from readlevel_train import export, training
+from readlevel_train import export, quantize, training
 from readlevel_train.arrays import Floats, Ints
 from readlevel_train.bundle import Part
 from readlevel_train.data.vocabulary import PADDING, Vocabulary
@@ -21,6 +21,7 @@ from readlevel_train.worker import Json
 GRAPH = "sentence"
 KNOWN = "known"
 """The level column's value for a listed name, or for one of a document's known words."""
+SAMPLE_BATCHES = 16
 AS_KNOWN = 0.02
 """How often training shows a name or an easy word as a known one."""
 
@@ -33,6 +34,8 @@ class Settings:
     width: int = 96
     layers: int = 2
     side_weight: float = 1.0
+    muon: bool = False
+    """Whether the inner matrices are trained by Muon, and not by AdamW."""
 
 
 class Student(nn.Module):
@@ -64,6 +67,8 @@ class Student(nn.Module):
             settings.layers,
             corpus.values if inputs.features else None,
         )
+        self.sample: list[quantize.Feed] = []
+        """Some batches of training, which give the ranges for 8-bit arithmetic."""
         self.side = nn.Linear(HEAD_WIDTH, max(tasks, 1))
         self.known, *easy = corpus.vocabulary(LEVEL).ids([KNOWN, "name", "1", "2"])
         self.register_buffer("easy", torch.tensor(easy))
@@ -88,6 +93,9 @@ class Student(nn.Module):
             shown = np.repeat(np.arange(len(corpus)), times)
             steps += [shown[batch] for batch in training.batches(lengths[shown], schedule.batch, random)]
 
+        for ids, values in map(corpus.batch, steps[:SAMPLE_BATCHES]):
+            self.sample.append({"ids": ids.numpy()} | ({"values": values.numpy()} if self.inputs.features else {}))
+
         def loss(output: Tensor, wanted: Tensor, side: Tensor) -> Tensor:
             logits, predicted = output[:, : self.levels], output[:, self.levels :][:, : side.shape[1]]
             main = losses.cross_entropy_and_squared_error(logits, wanted) * (wanted.sum(-1) > 0)
@@ -99,8 +107,16 @@ class Student(nn.Module):
             steps,
             lambda batch: training.Batch(corpus.batch(batch), (wanted[batch], side[batch])),
             loss,
-            lambda: [torch.optim.AdamW(self.parameters(), schedule.rate, weight_decay=schedule.decay, fused=True)],
+            lambda: self._optimisers(settings),
         )
+
+    def _optimisers(self, settings: Settings) -> list[torch.optim.Optimizer]:
+        network, rate, decay = self.network, settings.schedule.rate, settings.schedule.decay
+        layers = [network.token, *network.contexts, network.hidden] if settings.muon else []
+        matrices = [each for layer in layers for each in layer.parameters() if each.ndim == 2]
+        others = [each for each in self.parameters() if all(each is not matrix for matrix in matrices)]
+        adam = torch.optim.AdamW(others, rate, weight_decay=decay, fused=True)
+        return [adam, training.muon(matrices, rate, decay)] if matrices else [adam]
 
     @property
     def embedding_size(self) -> int:
@@ -115,6 +131,8 @@ class Student(nn.Module):
         matrix = np.eye(self.embedding_size) if projection is None else projection
         features = list(self.inputs.features)
         graph = export.to_onnx(_Served(self, matrix, words), len(self.columns), len(features))
+        if self.sample:
+            graph = quantize.products(graph, self.sample)
         part = model.member(GRAPH, export.pack_weights(graph), self.inputs.variant, self.columns, self.levels)
         part.graphs[GRAPH] |= {"outputs": self.levels + matrix.shape[1]} | (
             {"values": len(features)} if features else {}
