@@ -100,7 +100,7 @@ func (t *thesaurus) decline(word, pluralForm, pos string, p place, c nounCase, s
 		return "" // The table has no feminine of such a noun, or of an irregular adjective.
 	}
 	switch {
-	case word == "":
+	case word == "", p.row.class == "dual" && pos == "NOUN" && pluralForm == "": // What is not counted has no dual.
 		return ""
 	case p.row.class == "dual":
 		return dualOf(word, c, s)

@@ -137,6 +137,8 @@ func (t *thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.R
 // inflect returns what to write for the word at a place, or "" if its form is in doubt.
 func (t *thesaurus) inflect(synonym lang.Synonym, pos string, p place) string {
 	switch {
+	case synonym.Form == fixedForm && p.conjunction() != "" && slices.Contains([]string{"وهو", "وهي", "وقد"}, strings.Fields(synonym.Lemma)[0]):
+		return "" // A clause of circumstance has its own و.
 	case synonym.Form == fixedForm, pos == "ADV":
 		return p.conjunction() + withPronoun(synonym.Lemma, p.enclitic)
 	case pos == "VERB":
