@@ -9,18 +9,18 @@ import (
 var irregularVerbs = func() map[string][2]string {
 	table := map[string][2]string{}
 	for verb := range strings.SplitSeq(`arise arose arisen,awake awoke awoken,be was been,bear bore borne,beat beat beaten,become became become,
-		begin began begun,bend bent,bet bet,bid bid,bind bound,bite bit bitten,bleed bled,blow blew blown,break broke broken,breed bred,bring brought,
+		begin began begun,befall befell befallen,behold beheld,beseech besought,bend bent,bet bet,bid bid,bind bound,bite bit bitten,bleed bled,blow blew blown,break broke broken,breed bred,bring brought,
 		broadcast broadcast,build built,burst burst,buy bought,cast cast,catch caught,choose chose chosen,cling clung,come came come,cost cost,
-		creep crept,cut cut,deal dealt,dig dug,do did done,draw drew drawn,drink drank drunk,drive drove driven,eat ate eaten,fall fell fallen,
+		creep crept,cut cut,deal dealt,dig dug,do did done,draw drew drawn,drink drank drunk,drive drove driven,dwell dwelt,eat ate eaten,fall fell fallen,
 		feed fed,feel felt,fight fought,find found,flee fled,fling flung,fly flew flown,forbid forbade forbidden,forecast forecast,
-		forget forgot forgotten,forgive forgave forgiven,freeze froze frozen,get got,give gave given,go went gone,grind ground,grow grew grown,
+		forget forgot forgotten,forsake forsook forsaken,forgive forgave forgiven,freeze froze frozen,get got,give gave given,go went gone,grind ground,grow grew grown,
 		hang hung,have had,hear heard,hide hid hidden,hit hit,hold held,hurt hurt,keep kept,kneel knelt,know knew known,lay laid,lead led,
 		leave left,lend lent,let let,light lit,lose lost,make made,mean meant,meet met,pay paid,put put,quit quit,read read,rid rid,
 		ride rode ridden,ring rang rung,rise rose risen,run ran run,say said,see saw seen,seek sought,sell sold,send sent,set set,sew sewed sewn,
 		shake shook shaken,shed shed,shine shone,shoot shot,show showed shown,shrink shrank shrunk,shut shut,sing sang sung,sink sank sunk,
-		sit sat,slay slew slain,sleep slept,slide slid,sling slung,slit slit,sow sowed sown,speak spoke spoken,speed sped,spend spent,spin spun,
+		sit sat,slay slew slain,sleep slept,slide slid,sling slung,slit slit,smite smote smitten,sow sowed sown,speak spoke spoken,speed sped,spend spent,spin spun,
 		spit spat,split split,spread spread,spring sprang sprung,stand stood,steal stole stolen,stick stuck,sting stung,stink stank stunk,
-		stride strode stridden,strike struck,string strung,swear swore sworn,sweep swept,swell swelled swollen,swim swam swum,swing swung,
+		stride strode stridden,strike struck,strive strove striven,string strung,swear swore sworn,sweep swept,swell swelled swollen,swim swam swum,swing swung,
 		take took taken,teach taught,tear tore torn,tell told,think thought,throw threw thrown,thrust thrust,tread trod trodden,
 		wake woke woken,wear wore worn,weave wove woven,weep wept,wet wet,win won,wind wound,wring wrung,write wrote written`, ",") {
 		parts := strings.Fields(verb)
@@ -43,13 +43,20 @@ var (
 		"sheep": "sheep", "deer": "deer", "fish": "fish", "series": "series", "species": "species", "aircraft": "aircraft",
 		"crisis": "crises", "basis": "bases", "analysis": "analyses", "human": "humans", "stomach": "stomachs", "monarch": "monarchs",
 	}
+	irregularDegrees = map[string][2]string{
+		"good": {"better", "best"}, "bad": {"worse", "worst"}, "far": {"farther", "farthest"}, "little": {"smaller", "smallest"},
+	}
+	// qualities are mass nouns that take "a" before an adjective: "a deep anger".
+	qualities = strings.Fields(`anger beauty calm charm comfort confusion courage delight excitement faith fame fury grace greed grief happiness hate
+		hatred heat honesty hunger love patience peace pity pride respect rest shame silence sleep strength trust warmth wisdom`)
 	// massNouns have no plural in their usual sense, and take no "a".
-	massNouns = strings.Fields(`advice anger applause baggage beauty blame bravery calm care cash clothing comfort confusion courage damage dirt
-		dust equipment evidence fame fighting fun furniture garbage gear gossip greed grief guilt happiness harm hate hatred health help homework
-		honesty housing hunger information joy junk knowledge laughter learning luck luggage magic mail money mud music news nonsense pay peace
-		permission poetry praise pride progress proof rain research respect rubbish sadness safety scenery shame sleep spending strength stuff
-		support teamwork thanks thinking traffic training trash travel trust violence wealth weather wisdom work worth`)
-	pluralNouns = strings.Fields("people police cattle clothes goods pants trousers earnings savings belongings remains riches stairs")
+	massNouns = strings.Fields(`advice air applause baggage blame blood bravery bread care cash clapping clothing crying damage dark dirt dust earth
+		equipment evidence farming fighting fun furniture garbage gear gold gossip grass guilt harm hay health help homework
+		housing ice information jewelry junk knowledge laughter learning luck luggage magic mail meat money mud music news
+		nonsense pay permission poetry praise progress proof rain research rubbish sadness safety sand scenery slavery smoke
+		snow soil spending steam stuff support talking teamwork thanks thinking traffic training trash travel violence waste
+		wealth weather wool work worship worth`)
+	pluralNouns = strings.Fields("people children men women police cattle clothes goods pants trousers earnings savings belongings remains riches stairs")
 )
 
 // conjugate returns the form of a verb that has a tag, or "" if the tag does not decide it.
@@ -112,6 +119,24 @@ func doubled(verb string) string {
 	return verb
 }
 
+// compare returns an adjective's comparative or superlative, or "" if it takes "more" and "most".
+func compare(adjective string, superlative bool) string {
+	forms, irregular := irregularDegrees[adjective]
+	switch syllables := countSyllables(adjective); {
+	case irregular:
+	case syllables == 2 && endsInConsonantY(adjective):
+		stem := strings.TrimSuffix(adjective, "y")
+		forms = [2]string{stem + "ier", stem + "iest"}
+	case syllables == 1 && !strings.HasSuffix(adjective, "ed"), endsWithAny(adjective, "tle", "ple"):
+		stem := strings.TrimSuffix(doubled(adjective), "e")
+		forms = [2]string{stem + "er", stem + "est"}
+	}
+	if superlative {
+		return forms[1]
+	}
+	return forms[0]
+}
+
 // plural returns a noun's plural, or "" if it has none.
 func plural(noun string) string {
 	switch irregular := irregularPlurals[noun]; {
@@ -128,7 +153,11 @@ func plural(noun string) string {
 }
 
 func isMass(noun string) bool {
-	return slices.Contains(massNouns, noun) || strings.HasSuffix(noun, "ness") && !slices.Contains([]string{"illness", "business", "weakness", "witness"}, noun)
+	return slices.Contains(massNouns, noun) || isQuality(noun)
+}
+
+func isQuality(noun string) bool {
+	return slices.Contains(qualities, noun) || strings.HasSuffix(noun, "ness") && !slices.Contains([]string{"illness", "business", "weakness", "witness"}, noun)
 }
 
 // isPlural is for a dictionary form, which ends in s for "goods" but also for "mess".

@@ -34,3 +34,14 @@ func TestNounsGetTheirPluralAndArticle(t *testing.T) {
 		}
 	}
 }
+
+func TestShortAdjectivesAreCompared(t *testing.T) {
+	for adjective, want := range map[string]string{
+		"big": "bigger biggest", "huge": "huger hugest", "happy": "happier happiest", "gentle": "gentler gentlest",
+		"good": "better best", "tired": " ", "careful": " ",
+	} {
+		if got := compare(adjective, false) + " " + compare(adjective, true); got != want {
+			t.Errorf("%s gives %q, want %q", adjective, got, want)
+		}
+	}
+}
