@@ -18,6 +18,7 @@ func TestAnEasierEnglishWordFitsItsPlace(t *testing.T) {
 		{"a gerund", "They [intend] leaving at noon.", ""},
 		{"an object and its infinitive", "She [permitted] him to go.", "allowed"},
 		{"an object that stands before", "He sold all the land which he [possessed].", "had"},
+		{"a phrasal verb", "He would not [yield] to them.", "give in"},
 		{"a participle", "The thief has [fled].", "run away"},
 		{"a rare irregular past", "Then she [beheld] the sea.", "saw"},
 		{"a participle before its noun", "They sold an [estimated] 400 boats.", ""},

@@ -9,10 +9,10 @@ import (
 
 // The common verbs, by what may follow them. The lists are model-labelled.
 var (
-	takeInfinitive = strings.Split(`agree,aim,arrange,ask,be enough,beg,begin,bend,choose,claim,come,continue,dare,decide,do,expect,fail,fight,`+
-		`force,forget,gather,get,get ready,go,go on,happen,hate,help,hope,hurry,join,learn,leave,like,long,love,manage,`+
-		`mean,meet,move,need,offer,pause,pay,plan,pretend,promise,refuse,return,run,rush,seem,start,stay,stop,struggle,`+
-		`swear,try,try hard,turn,use,wait,walk,want,wish,work`, ",")
+	takeInfinitive = strings.Split(`agree,aim,arrange,ask,be enough,beg,begin,bend,choose,claim,come,continue,dare,decide,expect,fail,fight,force,`+
+		`forget,gather,get ready,go,go on,happen,hate,help,hope,hurry,join,learn,leave,like,long,love,manage,mean,meet,`+
+		`move,need,offer,pause,pay,plan,pretend,promise,refuse,return,run,rush,seem,start,stay,struggle,swear,try,`+
+		`try hard,turn,wait,walk,want,wish,work`, ",")
 	takeClause = strings.Split(`accept,add,admit,agree,announce,answer,argue,ask,beg,believe,bet,check,claim,complain,cry,decide,demand,dream,`+
 		`expect,explain,fear,feel,figure out,find,find out,forget,guess,hear,hint,hope,imagine,insist,know,learn,`+
 		`make sure,mean,notice,order,point out,pray,pretend,promise,prove,realize,remember,repeat,reply,report,say,see,`+
@@ -23,13 +23,13 @@ var (
 	// refuseInfinitive take no "to" after their object: "let him go".
 	refuseInfinitive = strings.Fields("hope let make say stop suggest")
 	takeNoObject     = strings.Split(`agree,appear,argue,belong,come,come back,come out,come up,complain,die,disappear,do well,fade,fall,fall down,`+
-		`flow,frown,get along,get better,get there,get worse,give in,glow,go,go away,go back,go down,go on,hang around,`+
-		`happen,hurry,last,laugh,lie,listen,live,look,rise,sit,sleep,sparkle,speak up,stare,stay,step down,succeed,`+
-		`take part,take place,talk,think,travel,wait,wander,work together`, ",")
-	needObject = strings.Split(`admire,allow,annoy,ask for,beat,blame,bring,bring back,bring in,build up,carry,carry out,catch,cause,circle,`+
-		`create,cut,destroy,do,enjoy,fill,find,get,give,go to,go with,hate,have,hit,hold,include,keep,let,like,`+
-		`like better,look at,look for,look like,lower,make,name,near,need,own,pick,please,protect,put,put out,raise,`+
-		`scare,send,solve,surprise,take,tell,tell about,think about,throw,turn down,upset,use,want`, ",")
+		`fit in,flow,frown,get along,get better,get there,get worse,give in,glow,go,go away,go back,go on,hang around,`+
+		`happen,hold on,hurry,last,laugh,lie,listen,live,look,move on,rise,sit,sleep,sparkle,speak up,stare,stay,`+
+		`step down,step in,succeed,take part,take place,talk,think,travel,wait,wander,work together`, ",")
+	needObject = strings.Split(`admire,allow,annoy,ask for,blame,bring,bring back,bring in,build up,carry,carry out,catch,cause,circle,create,`+
+		`cut,destroy,do,enjoy,fill,find,get,give,go to,go with,hate,have,hit,hold,include,keep,let,like,like better,`+
+		`look at,look for,look like,lower,make,name,near,need,own,pick,protect,put,put out,raise,scare,send,solve,`+
+		`surprise,take,tell,tell about,think about,throw,turn down,upset,use,want`, ",")
 )
 
 // takesComplement reports whether a verb can take what follows the verb at a token: an

@@ -58,6 +58,7 @@ func isInCompound(synonym lang.Synonym, tag string, s *lang.Sentence, i int) boo
 // agrees reports whether the words around a token allow a noun that may be of the other number.
 func agrees(noun string, wasPlural bool, s *lang.Sentence, i int) bool {
 	previous, next := s.At(beforeAdjectives(s, i)), s.At(i+1)
+	noun = noun[strings.LastIndexByte(noun, ' ')+1:]
 	if isPlural(noun) == wasPlural {
 		return !isIndefiniteArticle(previous) || !isMass(noun)
 	}
@@ -85,7 +86,7 @@ func fit(words []string, tag string, s *lang.Sentence, i int) []string {
 		words = words[:len(words)-1] // "take part in", before "in"
 	case words[0] == previous.Lemma, last == next.Lemma, standsBeside(last, s, i):
 		return nil
-	case phrase && slices.Contains(prepositions, last) && !opensNounPhrase(next):
+	case phrase && slices.Contains(prepositions, last) && !opensNounPhrase(next) && !slices.Contains(takeNoObject, strings.Join(words, " ")):
 		return nil
 	}
 	head := 0
