@@ -81,6 +81,8 @@ func isPronounceable(word []glyph) bool {
 		isBare, isLast := g.vowel == noVowel, i+1 == len(word)
 		switch {
 		case before.vowel == sukun && (g.vowel == sukun || g.shadda),
+			// Of the long vowels only alef stands before a doubled letter, apart from the ن of تَأْمُرُونِّي.
+			g.shadda && g.base != 'ن' && before.vowel == noVowel && (before.base == 'و' || before.base == 'ي'),
 			before.hasTanween() && (!isLast || !isBare),
 			isBare && g.base == 'و' && before.vowel != damma && !before.hasTanween(),
 			isBare && g.base == 'ي' && before.vowel != kasra,

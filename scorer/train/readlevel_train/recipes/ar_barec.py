@@ -65,7 +65,7 @@ class Grades:
         self.books = PictureBooks.read(data, "ar")
         messages = self.saudi.messages + self.emirati.messages + self.books.messages
         self._summaries = head.Summaries.of(calibrated.bundle, messages)
-        self._grades = np.concatenate([self.saudi.grades, self.emirati.grades, self.books.grades])
+        self._grades: Floats = np.concatenate([self.saudi.grades, self.emirati.grades, self.books.grades], dtype=float)
         self._folds = np.concatenate([self.saudi.folds, self.emirati.folds, np.full(len(self.books.levels), -1)])
 
     def _weights(self, without_fold: int | None) -> Floats:

@@ -66,7 +66,7 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         inputs = [_input(column) for column in columns]
-        self.columns = nn.ModuleList(inputs)
+        self.columns, self._inputs = nn.ModuleList(inputs), inputs
         self.droppable = [isinstance(each, nn.Embedding) and len(each.weight) > SMALL_VOCABULARY for each in inputs]
         self.dropout, self.word_dropout, self.levels = dropout, word_dropout, levels
         self.token = nn.Linear(sum(each.embedding_dim for each in inputs), width)
@@ -110,10 +110,10 @@ class Network(nn.Module):
     def _embed(self, ids: Tensor) -> Tensor:
         """Return each token's embeddings side by side, those of one width together."""
         parts = []
-        for width in sorted({column.embedding_dim for column in self.columns}):
-            group = [index for index, column in enumerate(self.columns) if column.embedding_dim == width]
+        for width in sorted({column.embedding_dim for column in self._inputs}):
+            group = [index for index, column in enumerate(self._inputs) if column.embedding_dim == width]
             if torch.onnx.is_in_onnx_export():  # One look-up in a joined table is faster than several.
-                tables = [self.columns[index].weight for index in group]
+                tables = [self._inputs[index].weight for index in group]
                 starts = torch.tensor([0, *accumulate(int(table.shape[0]) for table in tables[:-1])], dtype=ids.dtype)
                 parts.append(nn.functional.embedding(ids[..., group] + starts, torch.cat(tables)).flatten(2).float())
                 continue
