@@ -49,6 +49,23 @@ func (t Senses) Find(headword Headword, s *Sentence, token int) []Synonym {
 	return []Synonym{}
 }
 
+// AddSpellings lets each word of a cue match in a second spelling too.
+func (t Senses) AddSpellings(respell func(word string) string) {
+	for _, senses := range t {
+		for _, sense := range senses {
+			for _, c := range sense.cues {
+				for i, slot := range c.slots {
+					for _, value := range slot {
+						if other := respell(value); other != value {
+							c.slots[i] = append(c.slots[i], other)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
 // ReadSenses reads a bundle's table of easier words. A line has a lemma, its tag, the cues of
 // one sense, its easier words and their principal parts. Bars divide each of the last three.
 func ReadSenses(b *bundle.Bundle, normalize func(word string) string) (Senses, error) {

@@ -29,7 +29,9 @@ func TestTheFirstSenseWhoseCueHoldsIsChosen(t *testing.T) {
 		}
 		table[headword] = append(table[headword], sense)
 	}
+	table.AddSpellings(func(word string) string { return strings.ReplaceAll(word, "mirror", "mirrour") })
 	for text, want := range map[string]string{
+		"a vain man at his mirrour":     "silly",
 		"in vain":                       "",
 		"in vain ././PUNCT":             "",
 		"in vain hopes/hope":            "useless",

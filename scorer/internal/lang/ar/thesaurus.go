@@ -31,6 +31,7 @@ func readThesaurus(b *bundle.Bundle, words lang.Analyzer) (lang.Thesaurus, error
 	if err != nil {
 		return nil, err
 	}
+	senses.AddSpellings(withWasla)
 	t := &thesaurus{senses: senses, stems: map[string][]*stem{}, rows: map[int32][]*inflection{}, lexicon: words.(*analyzer).lexicon}
 	for i := range t.lexicon.stems {
 		s := &t.lexicon.stems[i]
@@ -44,6 +45,14 @@ func readThesaurus(b *bundle.Bundle, words lang.Analyzer) (lang.Thesaurus, error
 		slices.SortFunc(rows, func(a, b *inflection) int { return strings.Compare(a.prefix+a.ending, b.prefix+b.ending) })
 	}
 	return t, nil
+}
+
+// withWasla spells a word of the table as the lexicon would, were it a lemma.
+func withWasla(word string) string {
+	if rest, ok := strings.CutPrefix(word, "ا"); ok {
+		return "ٱ" + rest
+	}
+	return word
 }
 
 // withoutWasla spells a lemma as it is written in a text, and so in the table.
