@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 var (
@@ -50,7 +51,7 @@ func write(synonym lang.Synonym, tag string, s *lang.Sentence, i int) string {
 // None can for the first, as in "galley slave", and no phrase for the second.
 func isInCompound(synonym lang.Synonym, tag string, s *lang.Sentence, i int) bool {
 	isSingular := func(j int) bool {
-		return s.At(j).POS == "NOUN" && s.At(j).Form == s.At(j).Lemma && !isCapitalized(s.Written(j))
+		return s.At(j).POS == "NOUN" && s.At(j).Form == s.At(j).Lemma && !text.IsCapitalized(s.Written(j))
 	}
 	return tag == "NN" && isSingular(i+1) || (tag == "NN" || tag == "NNS") && isSingular(i-1) && strings.Contains(synonym.Lemma, " ")
 }

@@ -4,12 +4,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/readlevel/readlevel/schema"
 	"github.com/readlevel/readlevel/scorer/internal/lang"
+	"github.com/readlevel/readlevel/scorer/internal/lang/tagger"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
+	"github.com/readlevel/readlevel/scorer/internal/text"
 )
 
 // thesaurus lists a verb under its past and its participles too, since the analyzer can
@@ -89,8 +89,8 @@ func (t thesaurus) Replacements(s *lang.Sentence, i int) (replacements []lang.Re
 // isInTitle reports whether a word owes its capital to a name or a title, and not to the start
 // of a sentence, of a quotation or of a line of verse.
 func isInTitle(s *lang.Sentence, i int) bool {
-	hasCapital := func(j int) bool {
-		return j >= 0 && j < len(s.Tokens) && s.At(j).Form != "i" && isCapitalized(s.Written(j))
+	hasCapital := func(j int) bool { // In a sentence that is all capitals, only the first word has such a shape.
+		return s.At(j).Word && s.At(j).Form != "i" && text.IsCapitalized(s.Written(j)) && tagger.DetailOf(s.Tokens[j]).Shape != tagger.Lower
 	}
 	if !hasCapital(i) {
 		return false
@@ -101,11 +101,6 @@ func isInTitle(s *lang.Sentence, i int) bool {
 	}
 	isQuoted := i > 1 && s.At(i).POS == "NOUN" && beforeOpeningMarks(s, i) < i-1
 	return isQuoted || isNominal && hasCapital(i+1) || s.At(i+1).Form == "of" && hasCapital(i+2)
-}
-
-func isCapitalized(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(first)
 }
 
 // beforeOpeningMarks returns the index of the token before a word and the quotation marks or
