@@ -54,6 +54,7 @@ func (b *bench) score(name string, content []byte) (usage, error) {
 		return usage{}, err
 	}
 	cmd := b.testbed.Command(b.ctx, []string{"READLEVEL_DEVICE=" + string(b.Device)}, "score", "--json", path)
+	cmd.Stderr = os.Stderr
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return usage{}, err

@@ -16,8 +16,8 @@ func (b *bench) files() error {
 	if err != nil {
 		return err
 	}
-	// The font of the PDF has only ASCII.
-	sentences := slices.DeleteFunc(slices.Clone(c.sentences), func(s string) bool { return strings.ContainsFunc(s, func(r rune) bool { return r > '~' }) })
+	// The font of the PDF has only printable ASCII.
+	sentences := slices.DeleteFunc(slices.Clone(c.sentences), func(s string) bool { return strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) })
 	for _, size := range []int{story, min(len(sentences), 2*book)} {
 		var paragraphs []string
 		for part := range slices.Chunk(sentences[:size], paragraph) {
