@@ -54,7 +54,7 @@ func (p place) mayPrecedeSubject() bool {
 // that form is in doubt. The imperfect tells verbs of one spelling apart.
 func (t *thesaurus) conjugate(lemma, imperfect string, after cliticSet, p place) string {
 	at := slices.IndexFunc(t.stems[lemma], func(s *stem) bool { return t.spell(s, "imperfect.3ms", noEnclitic) == imperfect })
-	if at < 0 || strings.HasSuffix(p.row.name, ".passive") {
+	if at < 0 || p.isPassive() {
 		return ""
 	}
 	// The lexicon may hold two imperfects of one entry, such as يَقِف and يوقِف.
@@ -75,6 +75,37 @@ func (t *thesaurus) conjugate(lemma, imperfect string, after cliticSet, p place)
 		found = spelling
 	}
 	return found
+}
+
+// typedBase returns a verb's letters without its clitics, with the marks that its writer
+// gave them. It is nil for a word without marks.
+func (p place) typedBase() []glyph {
+	word := typedLetters(p.sentence.Tokens[p.index], p.sentence.Text)
+	start := len(strings.ReplaceAll(p.proclitics, "+", "")) / letterBytes
+	end := len(word) - len(p.enclitic)/letterBytes
+	if end-start < 2 {
+		return nil
+	}
+	return word[start:end]
+}
+
+// isPassive reports whether a verb's letters or its typed marks show a passive.
+func (p place) isPassive() bool {
+	if strings.HasSuffix(p.row.name, ".passive") {
+		return true
+	}
+	base, lemma := p.typedBase(), []rune(p.Lemma)
+	if base == nil || base[0].vowel != damma {
+		return false
+	}
+	switch p.row.class {
+	case "perfect": // مُنِحَ, but not the hollow قُلْتُ.
+		return len(lemma) != 3 || lemma[1] != 'ا'
+	case "imperfect": // يُشَيَّدُ, but not يُغَنِّي, whose last radical is in its ending.
+		beforeLastRadical := len(base) - len(p.row.ending)/letterBytes - 2
+		return beforeLastRadical > 0 && base[beforeLastRadical].vowel == fatha && !strings.HasSuffix(p.Lemma, "ى")
+	}
+	return false
 }
 
 // listedAs returns the inflection that a sound verb spells as it does another. The lexicon
@@ -153,11 +184,19 @@ func prefer(names []string, test func(string) bool) []string {
 // if the words nearby show both or neither.
 func (p place) personOfPerfect() string {
 	const she, speaker, reach = "perfect.3fs", "perfect.1s", 10
-	before, after, written := p.previous(), p.next(), p.sentence.Written(p.index)
+	if base := p.typedBase(); base != nil {
+		switch stemEnd, ending := base[len(base)-2], base[len(base)-1]; {
+		case ending.vowel == damma, stemEnd.vowel == sukun:
+			return speaker
+		case ending.vowel == sukun, stemEnd.vowel == fatha && ending.vowel == kasra && !ending.shadda:
+			return she
+		}
+	}
+	before, after := p.previous(), p.next()
 	switch {
-	case strings.Contains(written, "تُ"), before.is("أنا", "أنت"), before.is("أن", "إن", "لكن", "لأن") && before.showsSpeaker():
+	case before.is("أنا", "أنت"), before.is("أن", "إن", "لكن", "لأن") && before.showsSpeaker():
 		return speaker
-	case strings.Contains(written, "َتْ"), before.Form == "هي", before.is("أن", "إن", "لكن", "لأن") && before.enclitic == "ها",
+	case before.Form == "هي", before.is("أن", "إن", "لكن", "لأن") && before.enclitic == "ها",
 		p.enclitic == "ني", p.enclitic != "" && after.isFeminine():
 		return she
 	}
