@@ -56,18 +56,23 @@ func takesComplement(verb, tag string, s *lang.Sentence, i int) bool {
 
 // followsItsObject reports whether a verb's object stands before its subject: "all that he owned".
 func followsItsObject(s *lang.Sentence, verb int) bool {
-	i := verb - 1
-	for s.At(i).POS == "ADV" || s.At(i).POS == "AUX" || s.At(i).Form == "not" {
-		i--
-	}
+	i := beforeRun(s, verb, func(word *lang.Analysis) bool { return isAdverb(word) || word.POS == "AUX" })
 	isSubject := s.At(i).POS == "PROPN" || slices.Contains([]string{"i", "you", "he", "she", "it", "we", "they"}, s.At(i).Form)
 	return isSubject && (s.At(i-1).POS == "NOUN" || slices.Contains([]string{"which", "whom", "what", "all"}, s.At(i-1).Form) || s.At(i-1).Form == "that" && s.At(i-1).POS == "PRON")
 }
 
 // beforeAdverbs returns the index of the token before a verb and its adverbs, where an auxiliary stands.
-func beforeAdverbs(s *lang.Sentence, verb int) int {
-	i := verb - 1
-	for s.At(i).POS == "ADV" || s.At(i).Form == "not" {
+func beforeAdverbs(s *lang.Sentence, verb int) int { return beforeRun(s, verb, isAdverb) }
+
+func isAdverb(word *lang.Analysis) bool { return word.POS == "ADV" || word.Form == "not" }
+
+// longestRun bounds a look back, so that time stays linear in a sentence of nothing but modifiers.
+const longestRun = 16
+
+// beforeRun returns the index of the token before a word and the run of tokens that leads up to it.
+func beforeRun(s *lang.Sentence, word int, isInRun func(*lang.Analysis) bool) int {
+	i := word - 1
+	for i >= word-longestRun && isInRun(s.At(i)) {
 		i--
 	}
 	return i

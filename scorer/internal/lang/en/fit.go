@@ -71,11 +71,7 @@ var showNumber = strings.Fields("a an this that these those each every another m
 
 // beforeAdjectives returns the index of the token before a noun and its adjectives.
 func beforeAdjectives(s *lang.Sentence, noun int) int {
-	i := noun - 1
-	for s.At(i).POS == "ADJ" && !slices.Contains(showNumber, s.At(i).Form) {
-		i--
-	}
-	return i
+	return beforeRun(s, noun, func(word *lang.Analysis) bool { return word.POS == "ADJ" && !slices.Contains(showNumber, word.Form) })
 }
 
 // fit inflects a synonym's words for the place of a token, or returns nil if they do not fit it.

@@ -119,10 +119,19 @@ func possibleTags(tag string, s *lang.Sentence, i int) []string {
 	if tag == "VBN" && s.At(i+1).Form == "by" {
 		return []string{tag}
 	}
-	isVerb := func(token lang.Token) bool { return token.POS == "VERB" || token.POS == "AUX" }
-	isOnlyVerb := !slices.ContainsFunc(s.Tokens[:i], isVerb) && !slices.ContainsFunc(s.Tokens[i+1:], isVerb)
-	if isOnlyVerb && slices.Contains([]string{"NOUN", "PROPN", "PRON"}, previous.POS) && s.At(i+1).Form != "by" {
+	if isOnlyVerb(s, i) && slices.Contains([]string{"NOUN", "PROPN", "PRON"}, previous.POS) && s.At(i+1).Form != "by" {
 		return []string{"VBD"}
 	}
 	return []string{"VBD", "VBN"}
+}
+
+// isOnlyVerb searches outwards, so that each verb of a long sentence stops at its neighbour.
+func isOnlyVerb(s *lang.Sentence, i int) bool {
+	isVerb := func(j int) bool { return s.At(j).POS == "VERB" || s.At(j).POS == "AUX" }
+	for distance := 1; distance < len(s.Tokens); distance++ {
+		if isVerb(i-distance) || isVerb(i+distance) {
+			return false
+		}
+	}
+	return true
 }
