@@ -64,6 +64,7 @@ type scored struct {
 func (a *analyzer) candidates(buffer *scratch, form string, class class) []candidate {
 	candidates := a.lexicon.candidates(buffer, form, class)
 	for i := range candidates {
+		// The lexicon's entries were described at load. A guess has its own, as has an unanalysed token, which lacks a key.
 		if c := &candidates[i]; c.guessed || c.key == "" {
 			a.frequencies.describe(c.entry)
 		}

@@ -3,6 +3,7 @@ package ar
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/readlevel/readlevel/scorer/internal/lang"
 	"github.com/readlevel/readlevel/scorer/internal/model/bundle"
@@ -24,6 +25,8 @@ type thesaurus struct {
 	stems map[string][]*stem
 	rows  map[int32][]*inflection
 	*lexicon
+	// scratch is the analyzer's.
+	scratch *sync.Pool
 }
 
 func readThesaurus(b *bundle.Bundle, words lang.Analyzer) (lang.Thesaurus, error) {
@@ -32,7 +35,8 @@ func readThesaurus(b *bundle.Bundle, words lang.Analyzer) (lang.Thesaurus, error
 		return nil, err
 	}
 	senses.AddSpellings(withWasla)
-	t := &thesaurus{senses: senses, stems: map[string][]*stem{}, rows: map[int32][]*inflection{}, lexicon: words.(*analyzer).lexicon}
+	a := words.(*analyzer)
+	t := &thesaurus{senses: senses, stems: map[string][]*stem{}, rows: map[int32][]*inflection{}, lexicon: a.lexicon, scratch: &a.scratch}
 	for i := range t.lexicon.stems {
 		s := &t.lexicon.stems[i]
 		lemma := withoutWasla(t.entries[s.entry].lemma)
@@ -159,12 +163,14 @@ func (t *thesaurus) inflect(synonym lang.Synonym, pos string, p place) string {
 // lemmasOf returns a synonym's words as the level lexicon lists them. Only a head that is
 // inflected stands in the table as its lemma.
 func (t *thesaurus) lemmasOf(synonym lang.Synonym) string {
+	buffer := t.scratch.Get().(*scratch)
+	defer t.scratch.Put(buffer)
 	words := strings.Fields(synonym.Lemma)
 	for i, word := range words {
 		if stems := t.stems[word]; stems != nil && i == 0 && synonym.Form != fixedForm {
 			words[i] = t.entries[stems[0].entry].lemma
 		} else {
-			words[i] = slices.MaxFunc(t.candidates(new(scratch), word, letter), func(a, b candidate) int { return a.band - b.band }).lemma
+			words[i] = slices.MaxFunc(t.candidates(buffer, word, letter), func(a, b candidate) int { return a.band - b.band }).lemma
 		}
 	}
 	return strings.Join(words, " ")
